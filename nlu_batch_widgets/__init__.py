@@ -1,0 +1,62 @@
+"""Test any chatbot on a suite of utterances, and see what it gets wrong."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .errors import SuiteError, TargetError
+    from .formats import load_run, load_suite
+    from .prediction import Entity, Prediction
+    from .run import Run
+    from .running import run_suite
+    from .scoring import Report, score
+    from .suite import Suite
+    from .targets.baseline import Baseline
+    from .widgets.explorer import Explorer
+
+__all__ = [
+    "Baseline",
+    "Entity",
+    "Explorer",
+    "Prediction",
+    "Report",
+    "Run",
+    "Suite",
+    "SuiteError",
+    "TargetError",
+    "load_run",
+    "load_suite",
+    "run_suite",
+    "score",
+]
+
+# Names load on first use, so that importing the package costs no pandas, model or widget library.
+_HOMES = {
+    "Baseline": "targets.baseline",
+    "Entity": "prediction",
+    "Explorer": "widgets.explorer",
+    "Prediction": "prediction",
+    "Report": "scoring",
+    "Run": "run",
+    "Suite": "suite",
+    "SuiteError": "errors",
+    "TargetError": "errors",
+    "load_run": "formats",
+    "load_suite": "formats",
+    "run_suite": "running",
+    "score": "scoring",
+}
+_SUBPACKAGES = ("demo", "targets")
+
+
+def __getattr__(name: str) -> Any:
+    if name in _SUBPACKAGES:
+        return import_module(f"{__name__}.{name}")
+    if name in _HOMES:
+        globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return globals()[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *_SUBPACKAGES]

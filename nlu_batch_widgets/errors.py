@@ -1,0 +1,50 @@
+"""The two errors that users meet. Their messages say where, what, and what to do."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+_PROBLEMS_IN_MESSAGE = 200
+
+
+class Problem(NamedTuple):
+    """Something wrong with a file. An `error` makes its row unusable; a `warning` does not."""
+
+    row: int | None
+    severity: str
+    message: str
+
+
+class SuiteError(ValueError):
+    """A suite or a results file can't be used as it is. `problems` holds every row at fault."""
+
+    def __init__(self, message: str, problems: Sequence[Problem] = ()) -> None:
+        lines = [f"  {problem.message}" for problem in problems[:_PROBLEMS_IN_MESSAGE]]
+        if len(problems) > _PROBLEMS_IN_MESSAGE:
+            lines.append(f"  … and {len(problems) - _PROBLEMS_IN_MESSAGE:,} more (see `problems`).")
+        super().__init__("\n".join([message, *lines]))
+        self.headline = message
+        self.problems = list(problems)
+
+
+class TargetError(RuntimeError):
+    """A bot or model can't be asked, or gave a reply that can't be understood."""
+
+
+def quoted(value: object, limit: int = 60) -> str:
+    """Return a user's value fit for a message: short, on one line, control characters spelled out."""
+    if isinstance(value, str):
+        return repr(value if len(value) <= limit else value[: limit - 1] + "…")
+    text = repr(value)
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def listed(items: Iterable[object], limit: int = 10) -> str:
+    """Return the first few items for a message, and how many were left out."""
+    names = [str(item) for item in items]
+    rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + rest
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Return "1 case" or "1,200 cases"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

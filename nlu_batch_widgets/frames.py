@@ -1,0 +1,95 @@
+"""Typed columns for the frames of a suite and a run, and the array helpers that read them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Column: TypeAlias = "pd.Series[Any]"
+
+
+class Kind(NamedTuple):
+    """A column's dtype, and what it holds where nothing was given."""
+
+    dtype: str
+    default: Any
+
+
+TEXT = Kind("str", None)
+NAMES = Kind("object", ())
+NUMBER = Kind("float64", np.nan)
+OFFSET = Kind("Int64", None)
+POSITION = Kind("int64", 0)
+FLAG = Kind("bool", False)
+
+
+def conform(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> pd.DataFrame:
+    """Return the frame with all these columns first and rightly typed, and its other columns after."""
+    frame = frame.reset_index(drop=True)
+    columns = {
+        name: frame[name].astype(pd.api.types.pandas_dtype(kind.dtype))
+        if name in frame
+        else filled(kind, len(frame))
+        for name, kind in kinds.items()
+    }
+    others = {name: frame[name] for name in frame.columns if name not in kinds}
+    return pd.DataFrame(columns | others, copy=False)
+
+
+def filled(kind: Kind, length: int) -> Column:
+    """Return a column that holds its default throughout."""
+    if kind.dtype == "str":
+        return texts(pa.repeat(pa.scalar(kind.default, pa.large_string()), length))
+    if kind.dtype == "Int64":
+        return pd.Series(pd.arrays.IntegerArray(np.zeros(length, np.int64), np.ones(length, bool)))
+    values = np.empty(length, kind.dtype)
+    values.fill(kind.default)
+    return pd.Series(values, dtype=kind.dtype, copy=False)
+
+
+def texts(values: Any) -> Column:
+    """Return a text column from a list or an Arrow array of strings and nulls."""
+    if isinstance(values, list):
+        values = pa.array(values, pa.large_string())
+    return pd.Series(pd.array(values, dtype="str"), copy=False)
+
+
+def objects(values: Iterable[Any]) -> Column:
+    """Return a column with one Python value a cell, tuples kept whole."""
+    return pd.Series(np.fromiter(values, object), dtype=object, copy=False)
+
+
+def plain(column: Column) -> list[Any]:
+    """Return a column as a list of Python values, with None where one is missing."""
+    return list(column.to_numpy(dtype=object, na_value=None).tolist())
+
+
+def nonempty(column: Column) -> Array:
+    """Return the positions at which a column of tuples holds something."""
+    return np.flatnonzero(column.to_numpy().astype(bool))
+
+
+def repeat_numbers(keys: Array) -> Array:
+    """Return 0 for each key's first appearance, 1 for its second, and so on."""
+    codes, distinct = pd.factorize(keys)
+    if len(distinct) == len(keys):
+        return np.zeros(len(keys), np.int64)
+    order = np.argsort(codes, kind="stable")
+    sizes = np.bincount(codes)
+    numbers = np.empty(len(keys), np.int64)
+    numbers[order] = np.arange(len(keys)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return numbers
+
+
+def rows_of_cases(frame: pd.DataFrame, positions: Array, cases: int) -> pd.DataFrame:
+    """Return the rows that belong to the cases at these positions, with `case` numbered afresh."""
+    renumbered = np.full(cases, -1)
+    renumbered[positions] = np.arange(len(positions))
+    owner = renumbered[frame["case"].to_numpy()]
+    kept = np.flatnonzero(owner >= 0)
+    kept = kept[np.argsort(owner[kept], kind="stable")]
+    return frame.take(kept).assign(case=owner[kept]).reset_index(drop=True)

@@ -1,0 +1,112 @@
+"""A run holds a snapshot of its suite and what the target really said. No threshold is applied."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Literal, Self
+
+import pandas as pd
+
+from .errors import counted
+from .frames import NAMES, NUMBER, POSITION, TEXT, Array, Kind, conform, rows_of_cases
+from .suite import SPAN_COLUMNS, Suite
+
+Scale = Literal["probability", "points", "absent"]
+
+PREDICTION_COLUMNS = {
+    "intent": TEXT,
+    "tied_intents": NAMES,
+    "confidence": NUMBER,
+    "traits": Kind("object", None),
+    "reason": TEXT,
+    "response": TEXT,
+    "capabilities": Kind("object", None),
+    "error": TEXT,
+    "latency": NUMBER,
+    "asked": Kind("bool", True),
+}
+FOUND_COLUMNS = SPAN_COLUMNS | {"confidence": NUMBER}
+RANKING_COLUMNS = {"case": POSITION, "intent": TEXT, "confidence": NUMBER}
+
+
+@dataclass(eq=False, repr=False)
+class Run:
+    """What one target said to one suite. Make one with `run_suite` or `load_run`."""
+
+    suite: Suite
+
+    predictions: pd.DataFrame
+    """A row a case, in suite order. `intent` is missing where the target named none. `error` says why a
+    call failed, `latency` is in seconds, and `asked` is false for a case that the run has not reached."""
+
+    entities: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """A row a predicted entity, ordered by `case`, with the columns of a suite's labels."""
+
+    rankings: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """A row a candidate intent, ordered by `case` and then best first."""
+
+    target: str = ""
+    """The name of what was asked."""
+
+    known_intents: tuple[str, ...] = ()
+    """The intents that the target says it has, whether or not it predicted them."""
+
+    known_entities: tuple[str, ...] = ()
+
+    scale: Scale = "absent"
+    """What the confidences are. Left `absent` beside confidences, it is read off their range."""
+
+    started: datetime | None = None
+    notes: str = ""
+
+    def __post_init__(self) -> None:
+        self.predictions = conform(self.predictions, PREDICTION_COLUMNS)
+        self.entities = conform(self.entities, FOUND_COLUMNS)
+        self.rankings = conform(self.rankings, RANKING_COLUMNS)
+        confidence = self.predictions["confidence"]
+        if self.scale == "absent" and confidence.notna().any():
+            # Single-precision softmax can overshoot 1 by a rounding error.
+            self.scale = "probability" if confidence.min() >= 0 and confidence.max() < 1.00001 else "points"
+
+    def __len__(self) -> int:
+        return len(self.predictions)
+
+    def __repr__(self) -> str:
+        size = counted(len(self), "case")
+        if self.partial:
+            size = f"{self.predictions['asked'].sum():,} of {size}"
+        errors = counted(int(self.predictions["error"].count()), "error")
+        return f"<Run of {self.suite.name!r} on {self.target!r}: {self.status}, {size}, {errors}>"
+
+    @property
+    def partial(self) -> bool:
+        """Whether some cases have not been asked yet."""
+        return not self.predictions["asked"].all()
+
+    @property
+    def status(self) -> str:
+        """`success`, `success with warning` (errors, or skipped rows), `failed` (only errors) or `partial`."""
+        if self.partial:
+            return "partial"
+        errors = self.predictions["error"].count()
+        if errors == len(self):
+            return "failed"
+        skipped_rows = (self.suite.problems["severity"] == "error").any()
+        return "success with warning" if errors or skipped_rows else "success"
+
+    @property
+    def confidence_range(self) -> tuple[float, float] | None:
+        """The range that a threshold can usefully take, or None where there are no confidences."""
+        confidence = self.predictions["confidence"].dropna()
+        if self.scale == "probability":
+            return 0.0, 1.0
+        return (min(0.0, float(confidence.min())), float(confidence.max())) if len(confidence) else None
+
+    def take(self, positions: Array) -> Self:
+        """Return the run of the cases at these distinct row positions."""
+        return replace(
+            self,
+            suite=self.suite.take(positions),
+            predictions=self.predictions.take(positions),
+            entities=rows_of_cases(self.entities, positions, len(self)),
+            rankings=rows_of_cases(self.rankings, positions, len(self)),
+        )

@@ -1,0 +1,1 @@
+"""Things to run a suite against."""
