@@ -1,0 +1,1 @@
+"""The widgets. They show what the library computes, and hold no scoring logic of their own."""
