@@ -1,5 +1,6 @@
 """Typed columns for the frames of a suite and a run, and the array helpers that read them."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
@@ -71,6 +72,19 @@ def plain(column: Column) -> list[Any]:
 def nonempty(column: Column) -> Array:
     """Return the positions at which a column of tuples holds something."""
     return np.flatnonzero(column.to_numpy().astype(bool))
+
+
+def exploded(column: Column) -> tuple[Array, Column]:
+    """Return every name in a column of tuples, and the position that each came from."""
+    positions = nonempty(column)
+    cells = column.to_numpy()[positions]
+    owners = np.repeat(positions, np.fromiter(map(len, cells), np.int64, len(cells)))
+    return owners, texts([name for names in cells for name in names])
+
+
+def folded(text: str) -> str:
+    """Return what is left of a name or value once outer spaces, letter case and Unicode form are set aside."""
+    return unicodedata.normalize("NFC", text.strip().casefold())
 
 
 def repeat_numbers(keys: Array) -> Array:

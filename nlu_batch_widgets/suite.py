@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from .errors import counted
+from .errors import SuiteError, counted, listed, quoted
 from .frames import (
     FLAG,
     NAMES,
@@ -18,6 +18,7 @@ from .frames import (
     Column,
     Kind,
     conform,
+    folded,
     nonempty,
     repeat_numbers,
     rows_of_cases,
@@ -120,7 +121,17 @@ class Suite:
 
     def means_no_intent(self, name: str) -> bool:
         """Say whether an intent's name is one of `none_intents`."""
-        return name.strip().casefold() in {none.strip().casefold() for none in self.none_intents}
+        return folded(name) in map(folded, self.none_intents)
+
+    def require_labels(self) -> None:
+        """Raise a `SuiteError` if no case says what is expected of it."""
+        if not (self.cases["intent"].count() or len(self.entities) or len(nonempty(self.cases["traits"]))):
+            others = f" Its other columns are {listed(self.extra_columns)}." if self.extra_columns else ""
+            raise SuiteError(
+                f"The suite {quoted(self.name)} has nothing to score: no case has an expected intent, trait "
+                f"or entity.{others} Add labels, or name their column with columns={{'intent': …}} or "
+                "--column intent=…."
+            )
 
     def take(self, positions: Array) -> Self:
         """Return a suite of the cases at these distinct row positions, with their ids and labels."""

@@ -1,0 +1,124 @@
+"""A report's headline figures and worst rows, as text for a terminal and as HTML for a notebook."""
+
+import html
+import re
+from typing import Any
+
+import pandas as pd
+
+from ..errors import counted
+from ..scoring import Report
+
+_ROWS_SHOWN = 8
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+_INTENT_FIGURES = {
+    "accuracy": "Accuracy",
+    "in_scope_accuracy": "In-scope accuracy",
+    "out_of_scope_recall": "Out-of-scope recall",
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F1",
+    "macro_f1": "Macro F1",
+    "weighted_f1": "Weighted F1",
+    "mcc": "Matthews correlation",
+}
+_ENTITY_FIGURES = {
+    "entity_success": "Entity success",
+    "entity_precision": "Entity precision",
+    "entity_recall": "Entity recall",
+    "entity_f1": "Entity F1",
+    "entity_type_f1": "Entity F1, any overlap",
+}
+_PERCENTAGES = {"pass_rate", "accuracy", "in_scope_accuracy", "out_of_scope_recall", "entity_success"}
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def heading(report: Report) -> tuple[str, str]:
+    """Return what was run, and how it was scored."""
+    run, summary = report.run, report.summary
+    size = counted(summary["total"], "case")
+    parts = [f"{summary['cases']:,} of {size}" if run.partial else size, counted(summary["errors"], "error")]
+    if summary["invalid"]:
+        parts.append(f"{summary['invalid']:,} invalid")
+    parts.append("no threshold" if report.threshold is None else f"threshold {report.threshold:g}")
+    if report.threshold is not None and run.scale == "absent":
+        parts[-1] += " (unused: the run has no confidences)"
+    parts.append(f"{report.counting} counting")
+    title = f"{run.suite.name} on {run.target}" if run.target else run.suite.name
+    return f"{title}: {run.status}", ", ".join(parts)
+
+
+def figures(report: Report) -> dict[str, str]:
+    """Return the figures that apply to this report, by their name for people."""
+    summary = report.summary
+
+    def shown(names: dict[str, str]) -> dict[str, str]:
+        return {name: _rate(summary[key], key in _PERCENTAGES) for key, name in names.items()}
+
+    rows = shown({"pass_rate": "Pass rate"})
+    if summary["accuracy"] is not None:
+        rows |= shown(_INTENT_FIGURES)
+        rows["TP, TN, FP, FN"] = " / ".join(f"{summary[key]:,}" for key in ("tp", "tn", "fp", "fn"))
+    if len(report.entity_results):
+        rows |= shown(_ENTITY_FIGURES)
+        if summary["entity_unjudged"]:
+            rows["Entity precision"] += f" ({counted(summary['entity_unjudged'], 'prediction')} not judged)"
+    return rows
+
+
+def worst_rows(report: Report) -> dict[str, pd.DataFrame]:
+    """Return the few rows of each table that most need attention, by title."""
+    tables = {}
+    for title, table in (("Weakest intents", report.intents), ("Weakest entities", report.entities)):
+        weak = table[table["f1"] < 1].nsmallest(_ROWS_SHOWN, "f1")
+        rates = {name: weak[name].map(_rate) for name in ("precision", "recall", "f1")}
+        tables[title] = weak[[weak.columns[0], "support"]].assign(**rates)
+    tables["Most confused"] = report.confusions.head(_ROWS_SHOWN).drop(columns="share")
+    errors = report.run.predictions["error"].value_counts().head(_ROWS_SHOWN)
+    tables["Errors"] = errors.reset_index(name="cases")
+    return {title: table for title, table in tables.items() if len(table)}
+
+
+def text_table(table: pd.DataFrame, *, header: bool = True) -> str:
+    """Lay a frame out in columns, names on the left and numbers on the right."""
+    columns = []
+    for name in table.columns:
+        cells = [printable(str(cell)) for cell in [*([name] if header else []), *table[name]]]
+        numeric = header and all(re.fullmatch(r"[\d.–]+", cell) for cell in cells[1:])
+        width = max(map(len, cells))
+        columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
+    return "\n".join("  " + "  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+def summary_text(report: Report) -> str:
+    blocks = [
+        "\n".join(map(printable, heading(report))),
+        text_table(pd.DataFrame(figures(report).items()), header=False),
+        *(f"{title}\n{text_table(table)}" for title, table in worst_rows(report).items()),
+    ]
+    return "\n\n".join(blocks)
+
+
+def summary_html(report: Report) -> str:
+    title, settings = map(html.escape, heading(report))
+    tables = {"Figures": pd.DataFrame(figures(report).items(), columns=["figure", "value"])}
+    blocks = "".join(
+        f"<div><b>{name}</b>{table.to_html(index=False, border=0)}</div>"
+        for name, table in (tables | worst_rows(report)).items()
+    )
+    # Without these classes, Jupyter typesets whatever lies between two dollar signs.
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{title}</b><br>{settings}</p>'
+        f'<div style="display:flex;flex-wrap:wrap;gap:0 2.5em">{blocks}</div></div>'
+    )
+
+
+def _rate(value: Any, percentage: bool = False) -> str:
+    if pd.isna(value):
+        return "–"
+    return f"{value:.1%}" if percentage else f"{value:.3f}"

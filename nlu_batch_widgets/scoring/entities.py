@@ -1,0 +1,139 @@
+"""Counts what the pairing of labels and predictions found. No threshold changes any of it."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..frames import Array, folded, nonempty, plain
+from ..run import Run
+from .pairing import Match, Pairing
+from .rates import precision_recall_f1, rates_table, share
+
+
+def _among(*matches: Match) -> Array:
+    return np.isin(np.arange(len(Match)), matches)
+
+
+_FALSE_POSITIVE = _among(Match.SPURIOUS, Match.WRONG_BOUNDARY, Match.WRONG_TYPE, Match.WRONG_VALUE)
+_FALSE_NEGATIVE = _among(Match.MISSED, Match.WRONG_BOUNDARY, Match.WRONG_TYPE, Match.WRONG_VALUE)
+
+
+class EntityScores:
+    """A row for each label, then one for each prediction without a label, and the figures from them."""
+
+    def __init__(self, run: Run, asked: Array, answered: Array) -> None:
+        pairing = Pairing(run, answered)
+        labels, found = pairing.labels, pairing.found
+        kept, extra = np.flatnonzero(asked[labels.case]), np.flatnonzero(found.free)
+        nothing = np.full(len(extra), -1)
+        self._run = run
+        self.names = pairing.names
+        self.case = np.append(labels.case[kept], found.case[extra])
+        self.label = np.append(kept, nothing)
+        self.prediction = np.append(pairing.partner[kept], extra)
+        self.name = np.append(labels.name[kept], nothing)
+        self.predicted_name = np.append(found.name, -1)[self.prediction]
+        unpaired = np.where(pairing.judged[extra], Match.SPURIOUS, Match.UNJUDGED).astype(np.int8)
+        self.match = np.append(pairing.match[kept], unpaired)
+        self._tp: Array = self.match == Match.CORRECT
+        self._fp, self._fn = _FALSE_POSITIVE[self.match], _FALSE_NEGATIVE[self.match]
+
+        misvalued = np.flatnonzero(pairing.match == Match.WRONG_VALUE)
+        in_place = labels.placed[misvalued] & found.placed[pairing.partner[misvalued]]
+        self._near_misses = int(in_place.sum() + np.count_nonzero(pairing.match == Match.WRONG_BOUNDARY))
+
+        fully_labelled = run.suite.cases["fully_labelled"].to_numpy() & (len(labels.case) > 0)
+        self._negative_tests: Array = fully_labelled & answered
+        self.checked: Array = fully_labelled | (np.bincount(labels.case, minlength=len(run)) > 0)
+        self.failed: Array = np.bincount(self.case[self._fp | self._fn], minlength=len(run)) > 0
+
+    @cached_property
+    def results(self) -> pd.DataFrame:
+        order = np.argsort(self.case, kind="stable")
+        outcomes = pd.Index([match.name.lower().replace("_", " ") for match in Match])
+        names = pd.Index(self.names, dtype="str")
+        return pd.DataFrame(
+            {
+                "case": self.case[order],
+                "outcome": pd.Categorical.from_codes(self.match[order], outcomes),
+                "name": pd.Categorical.from_codes(self.name[order], names),
+                "predicted_name": pd.Categorical.from_codes(self.predicted_name[order], names),
+                "label": self.label[order],
+                "prediction": self.prediction[order],
+            },
+            copy=False,
+        )
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        def count(names: Array, kept: Array) -> Array:
+            return np.bincount(names[kept], minlength=len(self.names))
+
+        # An entity is a true negative in each fully labelled case that neither expects nor gets it.
+        tested = self._negative_tests[self.case]
+        keys = self.case * len(self.names)
+        labelled, predicted = tested & (self.name >= 0), tested & ~self._tp & (self.predicted_name >= 0)
+        present = np.sort(np.append((keys + self.name)[labelled], (keys + self.predicted_name)[predicted]))
+        cases_with = count(present % max(len(self.names), 1), np.diff(present, prepend=-1) > 0)
+        table = rates_table(
+            "entity",
+            self.names,
+            tp=count(self.name, self._tp),
+            fp=count(self.predicted_name, self._fp),
+            fn=count(self.name, self._fn),
+            tn=np.count_nonzero(self._negative_tests) - cases_with,
+            errors=count(self.name, self.match == Match.ERROR),
+        )
+        mistakes = {
+            match.name.lower(): count(self.name, self.match == match)
+            for match in (Match.MISSED, Match.WRONG_BOUNDARY, Match.WRONG_TYPE, Match.WRONG_VALUE)
+        }
+        extras = {
+            match.name.lower(): count(self.predicted_name, self.match == match)
+            for match in (Match.SPURIOUS, Match.UNJUDGED)
+        }
+        return table.assign(**mistakes, **extras)
+
+    @cached_property
+    def summary(self) -> dict[str, float | None]:
+        tp, fp, fn = (int(np.count_nonzero(mask)) for mask in (self._tp, self._fp, self._fn))
+        unfound, near = fn + int(np.count_nonzero(self.match == Match.ERROR)), self._near_misses
+        return {
+            "entity_tp": tp,
+            "entity_fp": fp,
+            "entity_fn": fn,
+            "entity_unjudged": int(np.count_nonzero(self.match == Match.UNJUDGED)),
+            **precision_recall_f1(tp, fp, unfound, "entity_"),
+            **precision_recall_f1(tp + near, fp - near, unfound - near, "entity_type_"),
+            "entity_success": share(tp, tp + unfound),
+        }
+
+    @cached_property
+    def in_order(self) -> pd.arrays.BooleanArray:
+        """Whether the target gave the entities in the order that the case states, where it states one."""
+        wanted, found = self._run.suite.cases["entity_order"], self._run.entities
+        stating = nonempty(wanted)
+        stating = stating[self._run.predictions["asked"].to_numpy()[stating]]
+        given: dict[int, list[str]] = {case: [] for case in stating.tolist()}
+        rows = found[np.isin(found["case"].to_numpy(), stating)] if given else found.iloc[:0]
+        for case, name in zip(rows["case"].tolist(), plain(rows["name"]), strict=True):
+            given[case].append(folded(name))
+        in_order, unstated = np.zeros(len(wanted), bool), np.ones(len(wanted), bool)
+        for (case, names), stated in zip(given.items(), wanted.to_numpy()[stating], strict=True):
+            order = list(dict.fromkeys(map(folded, stated)))
+            in_order[case] = [name for name in dict.fromkeys(names) if name in order] == order
+        unstated[stating] = False
+        return pd.arrays.BooleanArray(in_order, unstated)
+
+    def sections(self, entity: str) -> dict[str, Array]:
+        number = self.names.index(entity)
+        expected, predicted = self.name == number, self.predicted_name == number
+        negative = self._negative_tests.copy()
+        negative[self.case[expected | predicted]] = False
+        return {
+            "tp": self.case[self._tp & expected],
+            "fp": np.sort(self.case[self._fp & predicted]),
+            "fn": self.case[self._fn & expected],
+            "tn": np.flatnonzero(negative),
+        }

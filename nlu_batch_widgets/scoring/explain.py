@@ -1,0 +1,125 @@
+"""Puts into words what went wrong in a case. Only the rows that are asked for are looked at."""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ..frames import Array, folded, plain
+from .intents import NO_INTENT
+from .values import decoded, flat
+
+if TYPE_CHECKING:
+    from .report import Report
+
+Row = dict[str, Any]
+
+
+def explain(report: "Report", positions: Array) -> list[str]:
+    run = report.run
+    rankings = _by_case(run.rankings, positions)
+    entity_mistakes = _entity_mistakes(report, positions)
+    rows = zip(
+        positions.tolist(),
+        _records(report.cases, positions, "expected", "predicted", "outcome", "result", "entities_in_order"),
+        _records(
+            run.predictions, positions, "intent", "tied_intents", "confidence", "traits", "reason", "error"
+        ),
+        _records(run.suite.cases, positions, "traits", "entity_order"),
+        strict=True,
+    )
+    sentences = []
+    for position, scored, said, case in rows:
+        if scored["result"] in ("pending", "error"):
+            sentences.append(said["error"] or "Not asked yet.")
+            continue
+        parts = []
+        if scored["outcome"] in ("fp", "fn", "confused"):
+            parts += _about_intent(report, scored, said, rankings[position])
+        if scored["result"] == "invalid":
+            parts.append("The target does not report traits.")
+        elif case["traits"]:
+            found = set(map(folded, said["traits"] or ()))
+            parts += [f"Missed the trait {name}." for name in case["traits"] if folded(name) not in found]
+        parts += entity_mistakes[position]
+        if scored["entities_in_order"] is False:
+            parts.append(f"Entities did not come in the order {' > '.join(case['entity_order'])}.")
+        sentences.append(" ".join(parts))
+    return sentences
+
+
+def _about_intent(report: "Report", scored: Row, said: Row, ranking: list[Row]) -> list[str]:
+    named = said["intent"] is not None and not report.run.suite.means_no_intent(said["intent"])
+    cut = named and scored["predicted"] == NO_INTENT
+    if said["tied_intents"] and not cut:
+        parts = [f"A tie between {' and '.join([said['intent'], *said['tied_intents']])}."]
+    elif cut:
+        parts = [f"{said['intent']} scored {said['confidence']:.3g}, below the threshold."]
+    elif scored["outcome"] == "fp":
+        parts = ["Out of scope, but answered."]
+    else:
+        parts = ["No intent was found." if scored["outcome"] == "fn" else "Wrong intent."]
+    for place, candidate in enumerate(ranking, start=1):
+        if folded(candidate["intent"]) == folded(scored["expected"]) and not (cut and place == 1):
+            confidence = "" if candidate["confidence"] is None else f" ({candidate['confidence']:.3g})"
+            parts.append(f"The expected intent was number {place} in the ranking{confidence}.")
+            break
+    return [*parts, said["reason"]] if said["reason"] else parts
+
+
+def _entity_mistakes(report: "Report", positions: Array) -> dict[int, list[str]]:
+    run, results = report.run, report.entity_results
+    results = results.take(_rows_of(results, positions))
+    results = results[~results["outcome"].isin(["correct", "unjudged", "error"])]
+    utterances = plain(run.suite.cases["text"].take(results["case"].to_numpy()))
+    labels = _partners(run.suite.entities, results["label"].to_numpy())
+    found = _partners(run.entities, results["prediction"].to_numpy())
+    mistakes = defaultdict(list)
+    for case, outcome, text, label, entity in zip(
+        results["case"].tolist(), plain(results["outcome"]), utterances, labels, found, strict=True
+    ):
+        if outcome == "missed":
+            sentence = f"Missed {label['name']} {_words(label, text)}."
+        elif outcome == "spurious":
+            sentence = f"Unexpected {entity['name']} {_words(entity, text)}."
+        elif outcome == "wrong type":
+            sentence = f"{_words(label, text)} is {label['name']}, not {entity['name']}."
+        else:
+            show = _words if outcome == "wrong boundary" else _value
+            sentence = f"{label['name']} should be {show(label, text)}, not {show(entity, text)}."
+        mistakes[case].append(sentence)
+    return mistakes
+
+
+def _words(entity: Row, text: str) -> str:
+    return _value(entity, text) if entity["start"] is None else f"“{text[entity['start'] : entity['end']]}”"
+
+
+def _value(entity: Row, text: str) -> str:
+    covered = "" if entity["start"] is None else text[entity["start"] : entity["end"]]
+    value = covered if entity["value"] is None else flat(decoded(entity["value"], entity["syntax"]))
+    return f"“{value}”" + "".join(f" ({key} {entity[key]})" for key in ("role", "group") if entity[key])
+
+
+def _partners(frame: pd.DataFrame, rows: Array) -> list[Row]:
+    present = iter(
+        _records(frame, rows[rows >= 0], "name", "start", "end", "value", "syntax", "role", "group")
+    )
+    return [next(present) if row >= 0 else {} for row in rows.tolist()]
+
+
+def _records(frame: pd.DataFrame, rows: Array, *columns: str) -> list[Row]:
+    values = (plain(frame[column].take(rows)) for column in columns)
+    return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
+
+
+def _rows_of(frame: pd.DataFrame, positions: Array) -> Array:
+    return np.flatnonzero(np.isin(frame["case"].to_numpy(), positions, kind="table"))
+
+
+def _by_case(frame: pd.DataFrame, positions: Array) -> dict[int, list[Row]]:
+    grouped = defaultdict(list)
+    for row in _records(frame, _rows_of(frame, positions), *frame.columns):
+        grouped[row["case"]].append(row)
+    return grouped

@@ -1,0 +1,180 @@
+"""Scores intents and traits. The work that no threshold changes is done once, in `IntentAnswers`."""
+
+from enum import IntEnum
+
+import numpy as np
+import pandas as pd
+
+from ..frames import Array, exploded, folded, nonempty, texts
+from ..run import Run
+from .names import code_names
+from .rates import matthews, precision_recall_f1, rates_table, share
+
+NO_INTENT = "(no intent)"
+
+
+class Outcome(IntEnum):
+    TP = 0
+    TN = 1
+    FP = 2
+    FN = 3
+    CONFUSED = 4
+    ERROR = 5
+    TRAIT = 6
+    UNLABELLED = 7
+    PENDING = 8
+
+
+class IntentAnswers:
+    """What was expected and said for each case, as class numbers. "No intent" is the last class."""
+
+    def __init__(self, run: Run) -> None:
+        cases, predictions = run.suite.cases, run.predictions
+        other_cases, other_names = exploded(cases["other_intents"])
+        tied_cases, tied_names = exploded(predictions["tied_intents"])
+        names, (first, others), (said, tied, *_) = code_names(
+            [cases["intent"], other_names],
+            [predictions["intent"], tied_names, run.rankings["intent"], texts(list(run.known_intents))],
+            run.suite.means_no_intent,
+        )
+        self.names = [*names, NO_INTENT]
+        self.none = len(names)
+        self.asked: Array = predictions["asked"].to_numpy()
+        self.errored: Array = predictions["error"].notna().to_numpy() & self.asked
+        self.answered: Array = self.asked & ~self.errored
+        self.confidence: Array = predictions["confidence"].to_numpy()
+        self.first: Array = first
+        accepted = other_cases * len(self.names) + others
+
+        def acceptable(positions: Array, classes: Array) -> Array:
+            listed_later = np.isin(positions * len(self.names) + classes, accepted)
+            return np.asarray((first[positions] == classes) | listed_later)
+
+        # A tie is as good as its worst winner, so an unacceptable one stands for all of them.
+        said = np.where(said < 0, self.none, said)
+        spoils = acceptable(tied_cases, said[tied_cases]) & ~acceptable(tied_cases, tied)
+        said[tied_cases[spoils][::-1]] = tied[spoils][::-1]
+        self.said: Array = said
+        self.true_if_kept = self._true_class(said[other_cases] == others, other_cases, others)
+        self.true_if_cut = self._true_class(others == self.none, other_cases, others)
+        self._check_traits(run)
+
+    def _true_class(self, chosen: Array, other_cases: Array, others: Array) -> Array:
+        true = self.first.copy()
+        chosen = chosen & self.answered[other_cases]
+        true[other_cases[chosen]] = others[chosen]
+        return true
+
+    def _check_traits(self, run: Run) -> None:
+        wanted, found = run.suite.cases["traits"], run.predictions["traits"].to_numpy()
+        positions = nonempty(wanted)
+        self.has_traits = np.zeros(len(run), bool)
+        self.has_traits[positions] = True
+        self.traits_found = np.zeros(len(run), bool)
+        self.traits_found[positions] = [
+            set(map(folded, names)) <= set(map(folded, found[position] or ()))
+            for position, names in zip(positions, wanted.to_numpy()[positions], strict=True)
+        ]
+        cannot_tell = len(positions) > 0 and run.predictions["traits"].isna().all()
+        self.invalid: Array = self.has_traits & self.answered & cannot_tell
+
+
+class IntentScores:
+    """The intent figures of a run at one threshold."""
+
+    def __init__(self, answers: IntentAnswers, threshold: float | None) -> None:
+        self.answers = answers
+        none, classes = answers.none, len(answers.names)
+        self.cut: Array = answers.confidence < (-np.inf if threshold is None else threshold)
+        self.expected = np.where(self.cut, answers.true_if_cut, answers.true_if_kept)
+        self.predicted = np.where(self.cut, none, answers.said)
+        self.predicted[~answers.answered] = -1
+        labelled = self.expected >= 0
+        self.right: Array = labelled & (self.expected == self.predicted)
+        self.wrong: Array = labelled & answers.answered & ~self.right
+
+        # Later lines overrule earlier ones.
+        outcome = np.full(len(labelled), Outcome.CONFUSED, np.int8)
+        outcome[self.predicted == none] = Outcome.FN
+        outcome[self.expected == none] = Outcome.FP
+        outcome[self.right] = Outcome.TP
+        outcome[self.right & (self.expected == none)] = Outcome.TN
+        outcome[~labelled] = Outcome.UNLABELLED
+        outcome[~labelled & answers.has_traits] = Outcome.TRAIT
+        outcome[answers.errored] = Outcome.ERROR
+        outcome[~answers.asked] = Outcome.PENDING
+        self.outcome = outcome
+
+        tp = np.bincount(self.expected[self.right], minlength=classes)
+        fp = np.bincount(self.predicted[self.wrong], minlength=classes)
+        fn = np.bincount(self.expected[self.wrong], minlength=classes)
+        errors = np.bincount(self.expected[labelled & answers.errored], minlength=classes)
+        tn = tp.sum() + fn.sum() - tp - fp - fn
+        self._classes = rates_table("intent", answers.names, tp=tp, fp=fp, fn=fn, tn=tn, errors=errors)
+
+    def table(self) -> pd.DataFrame:
+        """A row an intent. "No intent" comes last, where it was expected or predicted at all."""
+        none = self._classes.iloc[-1]
+        return self._classes if none["support"] or none["fp"] else self._classes.iloc[:-1]
+
+    def confusions(self) -> pd.DataFrame:
+        names = pd.array(self.answers.names, dtype="str")
+        keys = self.expected[self.wrong] * len(names) + self.predicted[self.wrong]
+        pairs, counts = np.unique(keys, return_counts=True)
+        worst = np.argsort(-counts, kind="stable")
+        expected, predicted = np.divmod(pairs[worst], len(names))
+        return pd.DataFrame(
+            {
+                "expected": names.take(expected),
+                "predicted": names.take(predicted),
+                "cases": counts[worst],
+                "share": counts[worst] / self._classes["support"].to_numpy()[expected],
+            }
+        )
+
+    def summary(self, counting: str) -> dict[str, float | None]:
+        answers = self.answers
+        tp, fp, errors, support, f1 = (
+            self._classes[column].to_numpy() for column in ("tp", "fp", "errors", "support", "f1")
+        )
+        count = np.bincount(self.outcome, minlength=len(Outcome)).tolist()
+        totals = {
+            "tp": count[Outcome.TP],
+            "tn": count[Outcome.TN],
+            "fp": count[Outcome.FP] + count[Outcome.CONFUSED],
+            "fn": count[Outcome.FN] + (count[Outcome.CONFUSED] if counting == "standard" else 0),
+        }
+        trait_cases = answers.has_traits & answers.asked & (self.expected < 0)
+        traits_right = np.count_nonzero(trait_cases & answers.answered & answers.traits_found)
+        seen = ~np.isnan(f1)
+        return {
+            **totals,
+            "accuracy": share(tp.sum() + traits_right, support.sum() + np.count_nonzero(trait_cases)),
+            **precision_recall_f1(totals["tp"], totals["fp"], totals["fn"] + errors[:-1].sum()),
+            "macro_f1": share(f1[seen].sum(), seen.sum()),
+            "weighted_f1": share(f1[seen] @ support[seen], support.sum()),
+            # Failed calls are a class of their own, which no case expects.
+            "mcc": matthews(tp.sum(), np.append(support, 0), np.append(tp + fp, errors.sum())),
+            "in_scope_accuracy": share(tp[:-1].sum(), support[:-1].sum()),
+            "out_of_scope_recall": share(tp[-1], support[-1]),
+        }
+
+    def sections(self, intent: str | None, counting: str) -> dict[str, Array]:
+        if intent is None:
+            confused = self.outcome == Outcome.CONFUSED
+            masks = {
+                "tp": self.outcome == Outcome.TP,
+                "fp": (self.outcome == Outcome.FP) | confused,
+                "fn": (self.outcome == Outcome.FN) | (confused & (counting == "standard")),
+                "tn": self.outcome == Outcome.TN,
+            }
+        else:
+            number = self.answers.names.index(intent)
+            expected, predicted = self.expected == number, self.predicted == number
+            masks = {
+                "tp": self.right & expected,
+                "fp": self.wrong & predicted,
+                "fn": self.wrong & expected,
+                "tn": (self.right | self.wrong) & ~expected & ~predicted,
+            }
+        return {section: np.flatnonzero(mask) for section, mask in masks.items()}

@@ -1,0 +1,199 @@
+"""The one report that every view, export and gate reads."""
+
+import math
+from enum import IntEnum
+from functools import cached_property
+from numbers import Real
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from ..errors import listed, quoted
+from ..frames import Array
+from ..run import Run
+from .entities import EntityScores
+from .explain import explain
+from .intents import IntentAnswers, IntentScores, Outcome
+from .rates import share
+
+Counting = Literal["standard", "kore"]
+
+
+class _Result(IntEnum):
+    PASSED = 0
+    FAILED = 1
+    ERROR = 2
+    INVALID = 3
+    UNCHECKED = 4
+    PENDING = 5
+
+
+def score(run: Run, *, threshold: float | None = None, counting: Counting = "standard") -> "Report":
+    """Score a run. No bot or model is called.
+
+    A prediction whose confidence is below `threshold` counts as no intent; one without a confidence is
+    never cut. With `counting="kore"`, one intent predicted for another is a false positive only, where
+    `"standard"` also counts a false negative.
+    """
+    if not isinstance(run, Run):
+        raise TypeError(f"score() takes a Run, from run_suite or load_run, not a {type(run).__name__}.")
+    if counting not in ("standard", "kore"):
+        raise ValueError(f"counting must be 'standard' or 'kore', not {quoted(counting)}.")
+    run.suite.require_labels()
+    answers = IntentAnswers(run)
+    return Report(run, threshold, counting, answers, EntityScores(run, answers.asked, answers.answered))
+
+
+class Report:
+    """How a run did, at one threshold and with one way of counting. Make one with `score`."""
+
+    def __init__(
+        self,
+        run: Run,
+        threshold: float | None,
+        counting: Counting,
+        answers: IntentAnswers,
+        entities: EntityScores,
+    ) -> None:
+        _check_threshold(threshold, run)
+        self.run = run
+        self.threshold = None if threshold is None else float(threshold)
+        self.counting = counting
+        self._intents = IntentScores(answers, self.threshold)
+        self._entities = entities
+        self._checked: Array = answers.asked & ((answers.first >= 0) | answers.has_traits | entities.checked)
+
+        # Later lines overrule earlier ones.
+        self._result = np.full(len(run), _Result.PASSED, np.int8)
+        traits_missed = answers.has_traits & ~answers.traits_found
+        self._result[self._intents.wrong | traits_missed | entities.failed] = _Result.FAILED
+        self._result[~self._checked] = _Result.UNCHECKED
+        self._result[answers.invalid] = _Result.INVALID
+        self._result[answers.errored] = _Result.ERROR
+        self._result[~answers.asked] = _Result.PENDING
+
+    def at(self, threshold: float | None) -> Self:
+        """Return the report at another threshold. Names and entities are not worked out again."""
+        return type(self)(self.run, threshold, self.counting, self._intents.answers, self._entities)
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """The headline figures. Rates run from 0 to 1, and one that is undefined is None.
+
+        `cases` have been asked, out of the suite's `total`.
+        """
+        count = np.bincount(self._result, minlength=len(_Result)).tolist()
+        return {
+            "cases": len(self.run) - count[_Result.PENDING],
+            "total": len(self.run),
+            "passed": count[_Result.PASSED],
+            "failed": count[_Result.FAILED],
+            "errors": count[_Result.ERROR],
+            "invalid": count[_Result.INVALID],
+            **self._intents.summary(self.counting),
+            **self._entities.summary,
+            "pass_rate": share(count[_Result.PASSED], np.count_nonzero(self._checked)),
+            "threshold": self.threshold,
+            "counting": self.counting,
+        }
+
+    @cached_property
+    def cases(self) -> pd.DataFrame:
+        """A row a case, in suite order.
+
+        `predicted` is what the bot would act on at this threshold. `outcome` is about the intent alone, and
+        `result` and `passed` about every check; `passed` is None where there is nothing to check.
+        """
+        cases, predictions = self.run.suite.cases, self.run.predictions
+        names = pd.CategoricalDtype(pd.Index(self._intents.answers.names, dtype="str"))
+        passed = self._result == _Result.PASSED
+        if not self._checked.all():
+            passed = np.where(self._checked, passed, np.array(None))
+        return pd.DataFrame(
+            {
+                "id": cases["id"],
+                "text": cases["text"],
+                "expected": pd.Categorical.from_codes(self._intents.expected, dtype=names),
+                "predicted": pd.Categorical.from_codes(self._intents.predicted, dtype=names),
+                "confidence": predictions["confidence"],
+                "outcome": _named(self._intents.outcome, Outcome),
+                "result": _named(self._result, _Result),
+                "passed": passed,
+                "entities_in_order": self._entities.in_order,
+                "error": predictions["error"],
+            },
+            copy=False,
+        )
+
+    @property
+    def mistakes(self) -> pd.DataFrame:
+        """The rows of `cases` that did not pass, most confident first, each with `why`."""
+        positions = np.flatnonzero(np.isin(self._result, [_Result.FAILED, _Result.ERROR, _Result.INVALID]))
+        rows = self.cases.take(positions).assign(why=pd.array(self.why(positions), dtype="str"))
+        return rows.sort_values("confidence", ascending=False, kind="stable")
+
+    @cached_property
+    def intents(self) -> pd.DataFrame:
+        """A row an intent, those that only the target knows included. Each is scored against all others."""
+        return self._intents.table()
+
+    @cached_property
+    def confusions(self) -> pd.DataFrame:
+        """A row for each intent taken for another, worst first. `share` is of the expected one's cases."""
+        return self._intents.confusions()
+
+    @property
+    def entities(self) -> pd.DataFrame:
+        """A row an entity name. `tn` counts cases; the other columns count labels and predictions."""
+        return self._entities.table
+
+    @property
+    def entity_results(self) -> pd.DataFrame:
+        """A row for each label and each unpaired prediction, ordered by `case`, with its `outcome`.
+
+        `label` and `prediction` are row positions in `run.suite.entities` and `run.entities`, or -1.
+        """
+        return self._entities.results
+
+    def sections(self, intent: str | None = None, entity: str | None = None) -> dict[str, Array]:
+        """Return the positions of the cases behind `tp`, `fp`, `fn` and `tn`.
+
+        They are those of one intent, of one entity (a case comes once for each label or prediction),
+        or with neither, of the summary.
+        """
+        kind, name, names = "intent", intent, self._intents.answers.names
+        if entity is not None:
+            kind, name, names = "entity", entity, self._entities.names
+        if name is not None and name not in names:
+            raise ValueError(f"This report has no {kind} {quoted(name)}. It has {listed(names)}.")
+        if entity is not None:
+            return self._entities.sections(entity)
+        return self._intents.sections(intent, self.counting)
+
+    def why(self, positions: Array | list[int]) -> list[str]:
+        """Return what went wrong in each case at these positions, or "" where nothing did."""
+        return explain(self, np.asarray(positions, np.int64))
+
+    def __repr__(self) -> str:
+        from ..exports.summary import summary_text
+
+        return summary_text(self)
+
+    def _repr_html_(self) -> str:
+        from ..exports.summary import summary_html
+
+        return summary_html(self)
+
+
+def _named(codes: Array, names: type[IntEnum]) -> "pd.Categorical[Any]":
+    return pd.Categorical.from_codes(codes, pd.Index([member.name.lower() for member in names]))
+
+
+def _check_threshold(threshold: object, run: Run) -> None:
+    if threshold is None:
+        return
+    if not isinstance(threshold, Real) or not math.isfinite(threshold):
+        raise ValueError(f"threshold must be a number or None, not {quoted(threshold)}.")
+    if run.scale == "probability" and not 0 <= float(threshold) <= 1.01:
+        raise ValueError(f"This run's confidences go from 0 to 1, so the threshold can't be {threshold}.")
