@@ -1,0 +1,1 @@
+"""The Voila server behind `nlu-batch app`."""

@@ -1,0 +1,129 @@
+"""Serves the app notebook with Voila on an open socket, until told to stop."""
+
+import asyncio
+import logging
+import shutil
+import signal
+import socket
+import tempfile
+import threading
+import webbrowser
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from tornado.httpserver import HTTPServer
+from traitlets.config import Config
+from voila.app import Voila
+from voila.configuration import VoilaConfiguration
+from voila.tornado.handler import TornadoVoilaHandler
+
+from .guard import CONTENT_SECURITY_POLICY, LoopbackApplication
+from .kernels import TabKernels, ThisPython
+
+_HERE = Path(__file__).parent
+# All else that the page asks for. Voila's other routes serve files and settings.
+_OTHER_ROUTES = ("/api/kernels/", "/voila/api/shutdown/", "/voila/static/", "/voila/labextensions/")
+_WIDGET_EXTENSIONS = [
+    "@jupyter-widgets/jupyterlab-manager",
+    "@voila-dashboards/widgets-manager8",
+    "anywidget",
+]
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+
+
+def serve(
+    listener: socket.socket,
+    *,
+    on_ready: Callable[[], None],
+    open_url: str | None = None,
+    abandoned_after: int = 90,
+) -> None:
+    """Serve the dashboard until Ctrl-C or SIGTERM, then end every kernel.
+
+    A tab that closes properly ends its kernel at once; any other loses it `abandoned_after` seconds later.
+    """
+    # Voila's root and the kernels' working folder. Being private, it has nothing to fetch or to import.
+    with tempfile.TemporaryDirectory(prefix="nlu-batch-", ignore_cleanup_errors=True) as scratch:
+        voila = _configured_voila(Path(scratch).resolve(), abandoned_after)
+        # Windows' default loop can't watch ZeroMQ sockets.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(_run(voila, listener, on_ready, open_url))
+
+
+def _app_notebook() -> Path:
+    """A wheel carries the notebook beside this module; an editable install has it in the checkout."""
+    shipped = _HERE / "app.ipynb"
+    return shipped if shipped.exists() else _HERE.parents[2] / "notebooks" / "app.ipynb"
+
+
+def _configured_voila(scratch: Path, abandoned_after: int) -> Voila:
+    """Set Voila up without `initialize()`, which runs any `voila.py` in the current folder."""
+    config = Config()
+    config.VoilaConfiguration = Config(
+        allow_template_override="NO",
+        allow_theme_override="NO",
+        extension_allowlist=_WIDGET_EXTENSIONS,
+        kernel_spec_manager_class=ThisPython,
+        multi_kernel_manager_class=TabKernels,
+        preheat_kernel=True,
+    )
+    config.ThisPython.scratch = str(scratch)
+    config.NotebookNotary.data_dir = str(scratch)
+    config.TabKernels.cull_idle_timeout = abandoned_after
+    config.TabKernels.cull_interval = max(1, abandoned_after // 6)
+    # The next kernel warms up once this tab has loaded, so that the two don't compete.
+    config.VoilaKernelManager.fill_delay = 3
+    # Past its limit Jupyter drops messages, and widgets would be left half updated.
+    config.ZMQChannelsWebsocketConnection.limit_rate = False
+    voila = Voila(
+        config=config,
+        connection_dir=str(scratch),
+        log_level=logging.ERROR,
+        notebook_path=str(shutil.copyfile(_app_notebook(), scratch / "app.ipynb")),
+        root_dir=str(scratch),
+    )
+    voila.voila_configuration = VoilaConfiguration(parent=voila)
+    voila.setup_template_dirs()
+    voila.template_paths.insert(0, str(_HERE / "template"))
+    for chatty in ("tornado.access", "tornado.general"):
+        logging.getLogger(chatty).setLevel(logging.ERROR)
+    return voila
+
+
+class _PageHandler(TornadoVoilaHandler):  # type: ignore[misc]
+    async def get(self) -> None:
+        # Reading the token sets its cookie, without which a closing tab is not allowed to end its kernel.
+        _ = self.xsrf_token
+        await super().get()
+
+
+def _routes(voila: Voila) -> list[Any]:
+    routes = voila.init_handlers()
+    page = [("/", _PageHandler, route[2]) for route in routes if route[1] is TornadoVoilaHandler]
+    return page + [route for route in routes if route[0].startswith(_OTHER_ROUTES)]
+
+
+async def _run(
+    voila: Voila, listener: socket.socket, on_ready: Callable[[], None], open_url: str | None
+) -> None:
+    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
+
+    settings = voila.init_settings() | {"headers": {"Content-Security-Policy": CONTENT_SECURITY_POLICY}}
+    voila.app = LoopbackApplication(_routes(voila), **settings)
+    server = HTTPServer(voila.app)
+    listener.setblocking(False)
+    server.add_socket(listener)
+    try:
+        on_ready()
+        if open_url:
+            # Some browsers don't return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[open_url], daemon=True).start()
+        await stopping.wait()
+    finally:
+        # Pages that are cut off halfway would each log a traceback.
+        logging.disable(logging.CRITICAL)
+        server.stop()
+        await voila.kernel_manager.shutdown_all(now=True)

@@ -1,0 +1,44 @@
+// Widgets read the theme where JupyterLab puts it.
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+function followTheme() {
+  document.body.dataset.jpThemeLight = String(!prefersDark.matches);
+  document.body.dataset.jpThemeName = prefersDark.matches ? "JupyterLab Dark" : "JupyterLab Light";
+}
+followTheme();
+prefersDark.addEventListener("change", followTheme);
+
+// A file dropped beside its box would replace the page, and the results with it.
+for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
+
+// Voila calls this during a slow start.
+Object.assign(window, { voila_heartbeat() {} });
+
+/**
+ * Say so when the server or the kernel has gone: the page would otherwise just stop answering.
+ * @param {any} kernel A kernel connection of JupyterLab's services package.
+ */
+function watchConnection(kernel) {
+  const banner = /** @type {HTMLElement} */ (document.getElementById("disconnected"));
+  let stateLost = false;
+  let leaving = false;
+  const update = () => {
+    stateLost ||= ["dead", "restarting", "autorestarting"].includes(kernel.status);
+    banner.hidden = leaving || (!stateLost && kernel.connectionStatus === "connected");
+  };
+  // Voila drops the connection itself as the page unloads.
+  addEventListener("beforeunload", () => {
+    leaving = true;
+    update();
+    setTimeout(() => (banner.hidden = false), 3000);
+  });
+  kernel.connectionStatusChanged.connect(update);
+  kernel.statusChanged.connect(() => kernel.connectionStatus === "connected" && update());
+}
+
+// Voila announces its start in no other way.
+const waitingForVoila = setInterval(() => {
+  const kernel = /** @type {any} */ (window).jupyterapp?.widgetManager?.kernel;
+  if (!kernel) return;
+  clearInterval(waitingForVoila);
+  watchConnection(kernel);
+}, 200);
