@@ -1,0 +1,135 @@
+"""Choosing what the entity taggers are trained on, so that they are neither misled nor slow."""
+
+import random
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .clues import Tokens
+from .crf import Span
+from .examples import Example, Tag
+
+# A tagger's work grows with the square of its tags, so unrelated intents get taggers of their own.
+_TAGS_TO_SHARE = 16
+_LONGEST_PHRASE = 8
+# Tokens times the cost of one: about half a minute of training in all.
+_WORK = 600_000_000
+_WORK_OF_FEATURES = 1500
+_FEWEST_PER_TAG = 10
+
+Phrase = tuple[str, ...]
+
+
+class Lesson(NamedTuple):
+    tokens: Tokens
+    intent: str | None
+    spans: list[Span]
+
+
+class Course(NamedTuple):
+    """The intents that share a tagger, and what it learns from."""
+
+    intents: list[str | None]
+    lessons: list[Lesson]
+
+
+def plan_courses(examples: list[Example]) -> list[Course]:
+    """Share the examples out among taggers. Every intent goes to one, unless there is nothing to tag."""
+    tags: dict[str | None, set[Tag]] = {example.intent: set() for example in examples}
+    for example in examples:
+        tags[example.intent].update(label.tag for label in example.labels)
+    # A case whose entities nobody looked at shows what is not an entity only if its intent never has any.
+    usable = [
+        example
+        for example in examples
+        if not example.misleading and (example.labels or example.fully_labelled or not tags[example.intent])
+    ]
+    if not any(example.labels for example in usable):
+        return []
+    groups = _group_intents(tags)
+    group_of = {intent: number for number, (intents, _) in enumerate(groups) for intent in intents}
+    members: list[list[Example]] = [[] for _ in groups]
+    for example in usable:
+        members[group_of[example.intent]].append(example)
+    return [
+        Course(intents, _lessons(own, len(own_tags), _WORK * len(own) / len(usable)))
+        for (intents, own_tags), own in zip(groups, members, strict=True)
+    ]
+
+
+def _group_intents(tags: dict[str | None, set[Tag]]) -> list[tuple[list[str | None], set[Tag]]]:
+    """Put each intent with those that have most of its tags, where that keeps the tagger small."""
+    groups: list[tuple[list[str | None], set[Tag]]] = []
+    for intent, own in sorted(tags.items(), key=lambda item: -len(item[1])):
+        roomy = [group for group in groups if len(group[1] | own) <= max(_TAGS_TO_SHARE, len(group[1]))]
+        if not roomy:
+            groups.append(([], set()))
+        intents, shared = max(roomy or groups[-1:], key=lambda group: len(group[1] & own))
+        intents.append(intent)
+        shared.update(own)
+    return groups
+
+
+def _lessons(examples: list[Example], tag_count: int, work: float) -> list[Lesson]:
+    """Return all the examples as lessons, or a sample with every tag in it where all would take too long."""
+    tokens_left = work / ((2 * tag_count + 1) ** 2 + _WORK_OF_FEATURES)
+    taught: Counter[Tag] = Counter()
+    lessons, partial = [], []
+    for example in random.Random(0).sample(examples, len(examples)):
+        if tokens_left > 0 or any(taught[label.tag] < _FEWEST_PER_TAG for label in example.labels):
+            tokens = Tokens.of(example.text)
+            tokens_left -= len(tokens.spans)
+            taught.update(label.tag for label in example.labels)
+            lessons.append(Lesson(tokens, example.intent, _token_spans(example, tokens)))
+            if example.labels and not example.fully_labelled:
+                partial.append(lessons[-1])
+    if partial:
+        phrases = _usual_tags(lessons)
+        for lesson in partial:
+            _complete(lesson, phrases)
+    return [lesson for lesson in lessons if lesson.tokens.spans]
+
+
+def _token_spans(example: Example, tokens: Tokens) -> list[Span]:
+    """Return the labels as runs of tokens. One that cuts a token takes all of it."""
+    starts, ends = [start for start, _ in tokens.spans], [end for _, end in tokens.spans]
+    spans = (
+        Span(bisect_right(ends, label.start), bisect_left(starts, label.end), label.tag)
+        for label in example.labels
+    )
+    return list(dict.fromkeys(span for span in spans if span.first < span.stop))
+
+
+def _usual_tags(lessons: list[Lesson]) -> dict[Phrase, Tag]:
+    """Return the phrases that have one tag in at least half of the places where they occur."""
+    labelled: defaultdict[Phrase, Counter[Tag]] = defaultdict(Counter)
+    for tokens, _, spans in lessons:
+        for span in spans:
+            labelled[tuple(tokens.folded[span.first : span.stop])][span.tag] += 1
+    met = Counter(phrase for lesson in lessons for _, phrase in _phrases(lesson.tokens) if phrase in labelled)
+    return {
+        phrase: tag
+        for phrase, counts in labelled.items()
+        for tag, count in counts.items()
+        if len(counts) == 1 and tag.parent is None and 2 * count >= met[phrase]
+    }
+
+
+def _complete(lesson: Lesson, phrases: dict[Phrase, Tag]) -> None:
+    """Add the labels that a partly labelled case seems to leave out."""
+    stated = {span.tag.name for span in lesson.spans}
+    for first, phrase in _phrases(lesson.tokens):
+        stop = first + len(phrase)
+        tag = phrases.get(phrase)
+        if tag is None or tag.name in stated:
+            continue
+        if not any(span.first < stop and first < span.stop for span in lesson.spans):
+            lesson.spans.append(Span(first, stop, tag))
+
+
+def _phrases(tokens: Tokens) -> Iterator[tuple[int, Phrase]]:
+    """Yield every short run of tokens and where it starts, the longest first."""
+    for size in range(_LONGEST_PHRASE, 0, -1):
+        for first in range(len(tokens.folded) - size + 1):
+            yield first, tuple(tokens.folded[first : first + size])

@@ -1,0 +1,99 @@
+"""The built-in model as users meet it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import pandas as pd
+
+from ...errors import SuiteError, counted, quoted
+from ...prediction import Prediction
+from ...suite import Suite
+from .entities import EntityExtractor
+from .examples import Example, read_examples
+from .intents import IntentClassifier, Ranking
+
+# Bounds the memory that scores and features take, however long the list.
+_TEXTS_AT_ONCE = 4096
+
+
+class Baseline:
+    """An intent classifier and entity extractor, trained on a suite in seconds. The same suite gives the
+    same model.
+
+    Labels that mean "no intent" are one more class. Unlabelled and trait cases teach entities only.
+    Raises `SuiteError` if the suite has neither an intent nor an entity to learn.
+    """
+
+    name = "Baseline"
+
+    intents: tuple[str, ...]
+    """The intents that it can predict, each as the training suite first spells it."""
+
+    entities: tuple[str, ...]
+    """The names of the entities that it can find."""
+
+    def __init__(self, train: Suite) -> None:
+        if not isinstance(train, Suite):
+            raise TypeError(
+                f"Baseline is trained on a Suite, and got a {type(train).__name__}. "
+                "Load the file or DataFrame first: Baseline(load_suite(...))."
+            )
+        examples = [example for example in read_examples(train) if example.text.strip()]
+        labelled = [(example.text, example.intent) for example in examples if example.intent is not None]
+        self._classifier = IntentClassifier(labelled) if labelled else None
+        self._guess_missing_intents(examples)
+        self._extractor = EntityExtractor(examples)
+        self.intents = self._classifier.names if self._classifier else ()
+        self.entities = self._extractor.names
+        if not self.intents and not self.entities:
+            raise SuiteError(
+                f"Baseline has nothing to learn from {quoted(train.name)} ({counted(len(train), 'case')}): "
+                "no utterance has an intent, or an entity label that can be found in its text. "
+                'If the intents are in a column that was not recognised, name it: columns={"intent": ...}.'
+            )
+        self._trained_on = f"{counted(len(train), 'case')} of {train.name!r}"
+
+    def __repr__(self) -> str:
+        intents = counted(len(self.intents), "intent")
+        entities = counted(len(self.entities), "entity", "entities")
+        return f"<Baseline: {intents} and {entities}, from {self._trained_on}>"
+
+    def predict(self, texts: Sequence[str]) -> list[Prediction]:
+        """Return a prediction for each text, with its five likeliest intents and its entities.
+
+        A text that has nothing in common with the training cases gets no intent, at confidence 0.
+        """
+        texts = _checked(texts)
+        batches = (texts[start : start + _TEXTS_AT_ONCE] for start in range(0, len(texts), _TEXTS_AT_ONCE))
+        return [prediction for batch in batches for prediction in self._predict(batch)]
+
+    def _predict(self, texts: list[str]) -> Iterator[Prediction]:
+        rankings: list[Ranking] = self._classifier.rank(texts) if self._classifier else [[] for _ in texts]
+        unranked = (None, 0.0 if self._classifier else None)
+        winners = [ranking[0] if ranking else unranked for ranking in rankings]
+        entities = self._extractor.extract(texts, [intent for intent, _ in winners])
+        for (intent, confidence), found, ranking in zip(winners, entities, rankings, strict=True):
+            yield Prediction(intent, confidence, found, ranking)
+
+    def _guess_missing_intents(self, examples: list[Example]) -> None:
+        """Give unlabelled cases the intent they would be predicted to have, as that picks their tagger."""
+        if self._classifier is None or not any(example.labels for example in examples):
+            return
+        unlabelled = [example for example in examples if example.intent is None]
+        for start in range(0, len(unlabelled), _TEXTS_AT_ONCE):
+            batch = unlabelled[start : start + _TEXTS_AT_ONCE]
+            rankings = self._classifier.rank([example.text for example in batch])
+            for example, ranking in zip(batch, rankings, strict=True):
+                example.intent = ranking[0][0] if ranking else None
+
+
+def _checked(texts: object) -> list[str]:
+    if isinstance(texts, str):
+        raise TypeError(f"predict takes a list of texts, and got one text. Use predict([{quoted(texts)}]).")
+    if isinstance(texts, bytes | Mapping | pd.DataFrame) or not isinstance(texts, Iterable):
+        hint = " To test a suite, use run_suite(suite, model)." if isinstance(texts, Suite) else ""
+        raise TypeError(f"predict takes a list of texts, and got a {type(texts).__name__}.{hint}")
+    checked = list(texts)
+    for position, text in enumerate(checked):
+        if not isinstance(text, str):
+            raise TypeError(f"predict takes a list of texts, and item {position} is {quoted(text)}.")
+    return checked
