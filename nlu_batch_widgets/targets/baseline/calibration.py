@@ -12,18 +12,21 @@ _FOLDS = 5
 _ENOUGH_HELD_OUT = 1000
 _MOST_HELD_OUT = 5000
 
-# Where cross-validation on public training sets puts the sharpness. It is all there is to go on with one
-# example an intent, and it keeps a few easy held-out cases from making every answer certain.
+# Where cross-validation on public training sets puts the sharpness. Starting from it keeps a few easy
+# held-out cases from making every answer certain.
 _USUAL_SHARPNESS = 6.0
 _SPREAD_OF_LOG_SHARPNESS = 0.25
 
 # "None of these" competes with the classes at this score, a little above the -1 of unfamiliar text.
 _NONE_OF_THESE = -0.75
+# A lone class has no rival to cancel the credit that it gets for a few shared letters.
+_NOT_THE_LONE_CLASS = -0.25
 
 
 def probabilities(scores: Array, sharpness: float) -> Array:
     """Return a softmax of each row. What it lacks of 1 is the chance that no class fits."""
-    logits = sharpness * (scores.astype(np.float64) - _NONE_OF_THESE)
+    bar = _NONE_OF_THESE if scores.shape[1] > 1 else _NOT_THE_LONE_CLASS
+    logits = sharpness * (scores.astype(np.float64) - bar)
     highest = logits.max(axis=1, keepdims=True, initial=0)
     odds = np.exp(logits - highest)
     return np.asarray(odds / (odds.sum(axis=1, keepdims=True) + np.exp(-highest)))
@@ -34,9 +37,11 @@ def fit_sharpness(vectors: Matrix, classes: Array, class_count: int) -> float:
 
     The vectors must be distinct within a class, or a held-out case would be known from its twin.
     """
+    # The fewer cases a class has, the less its scores stand out: by half, with a single case.
+    usual = _USUAL_SHARPNESS * (1 + 1 / float(np.median(np.bincount(classes))))
     folds = _folds(classes)
     if not folds or class_count == 1:
-        return _USUAL_SHARPNESS
+        return usual
     parts = []
     for held_out in folds:
         rest = np.delete(np.arange(len(classes)), held_out)
@@ -45,12 +50,12 @@ def fit_sharpness(vectors: Matrix, classes: Array, class_count: int) -> float:
     right = scores.argmax(axis=1) == classes[np.concatenate(folds)]
 
     def surprise(log_ratio: float) -> float:
-        top = probabilities(scores, _USUAL_SHARPNESS * np.exp(log_ratio)).max(axis=1)
+        top = probabilities(scores, usual * np.exp(log_ratio)).max(axis=1)
         likelihood = np.log(np.where(right, top, 1 - top) + 1e-9).sum()
         return float((log_ratio / _SPREAD_OF_LOG_SHARPNESS) ** 2 / 2 - likelihood)
 
     best = minimize_scalar(surprise, bounds=(-2, 1), method="bounded", options={"xatol": 0.005})
-    return float(_USUAL_SHARPNESS * np.exp(best.x))
+    return float(usual * np.exp(best.x))
 
 
 def _folds(classes: Array) -> list[Array]:

@@ -22,14 +22,14 @@ def clues(tokens: Tokens, intent: str | None) -> list[list[str]]:
     """Return the names of the features that hold for each token."""
     spelled = [_spelling(tokens.text[start:end]) for start, end in tokens.spans]
     # All numbers of a length read alike as context.
-    words = ["^", "^", "^", *(word for word, _, _ in spelled), "$", "$", "$"]
+    words = ["^", "^", *(word for word, _, _ in spelled), "$", "$"]
     shapes = ["^", *(shape for _, shape, _ in spelled), "$"]
     starts = [*(start for start, _ in tokens.spans), -1]
     ends = [-1, *(end for _, end in tokens.spans)]
     topic = f"intent={intent!a}"
     rows = []
     for at, (word, shape, own) in enumerate(spelled):
-        third_last, second_last, last, _, following, second, third = words[at : at + 7]
+        second_last, last, _, following, second = words[at : at + 5]
         left = "+" if ends[at] == starts[at] else " "
         right = "+" if ends[at + 1] == starts[at + 1] else " "
         rows.append(
@@ -41,8 +41,8 @@ def clues(tokens: Tokens, intent: str | None) -> list[list[str]]:
                 f"-2={second_last}",
                 f"+1={following}",
                 f"+2={second}",
-                f"-3={third_last}",
-                f"+3={third}",
+                f"{topic} -1={last}",
+                f"{topic} +1={following}",
                 f"-2-1={second_last} {last}",
                 f"-1.0={last} {word}",
                 f"0+1={word} {following}",

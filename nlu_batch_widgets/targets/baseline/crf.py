@@ -10,7 +10,7 @@ import pycrfsuite
 from .examples import Tag
 
 _OUTSIDE = "O"
-_SETTINGS = {"c1": 0.02, "c2": 0.05, "max_iterations": 60, "feature.possible_transitions": True}
+_SETTINGS = {"c1": 0.01, "c2": 0.02, "max_iterations": 80, "feature.possible_transitions": True}
 
 
 class Span(NamedTuple):

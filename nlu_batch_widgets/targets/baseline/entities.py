@@ -19,7 +19,9 @@ class EntityExtractor:
     def __init__(self, examples: list[Example]) -> None:
         courses = plan_courses(examples)
         self._taggers = [LayeredTagger(course.lessons) for course in courses]
-        self._tagger_of = {intent: number for number, course in enumerate(courses) for intent in course.intents}
+        self._tagger_of = {
+            intent: number for number, course in enumerate(courses) for intent in course.intents
+        }
         self._values = _stated_values(examples)
         learnt = {span.tag.name for course in courses for lesson in course.lessons for span in lesson.spans}
         in_order = dict.fromkeys(label.tag.name for example in examples for label in example.labels)

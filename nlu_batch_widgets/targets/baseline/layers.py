@@ -1,35 +1,44 @@
 """Nested and overlapping entities, found one depth at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from .clues import Tokens, clues
 from .crf import Span, SpanTagger
 from .lessons import Lesson
+from .phrasebook import Phrasebook
+
+# Some lessons are learnt without the phrasebook, or a tagger would come to find only phrases that it knows.
+_ONE_IN_THIS_MANY_UNAIDED = 3
 
 
 class LayeredTagger:
     """A tagger for each depth of nesting. Each is told what the one above it found."""
 
     def __init__(self, lessons: Sequence[Lesson]) -> None:
-        layered = [(lesson, _layers(lesson.spans)) for lesson in lessons]
-        self._taggers = [
-            SpanTagger(
-                (
-                    _clues_below(lesson.tokens, lesson.intent, layers[depth - 1] if depth else []),
-                    layers[depth] if depth < len(layers) else [],
-                )
-                for lesson, layers in layered
-                if len(layers) >= depth
-            )
-            for depth in range(max((len(layers) for _, layers in layered), default=0))
-        ]
+        self._book = Phrasebook((lesson.tokens, lesson.spans) for lesson in lessons)
+        layers = [_layers(lesson.spans) for lesson in lessons]
+        deepest = max(map(len, layers), default=0)
+        self._taggers = [SpanTagger(self._exercises(lessons, layers, depth)) for depth in range(deepest)]
+
+    def _exercises(
+        self, lessons: Sequence[Lesson], all_layers: list[list[list[Span]]], depth: int
+    ) -> Iterator[tuple[list[list[str]], list[Span]]]:
+        """Yield the features and spans at this depth, of each lesson that has something above it."""
+        for number, ((tokens, intent, spans), layers) in enumerate(zip(lessons, all_layers, strict=True), 1):
+            if len(layers) >= depth:
+                known = self._book.matches(tokens, spans) if number % _ONE_IN_THIS_MANY_UNAIDED else ()
+                above, wanted = [[], *layers, []][depth : depth + 2]
+                yield _features(tokens, intent, known, above), wanted
 
     def find(self, sentences: Sequence[Tokens], intents: Sequence[str | None]) -> list[list[Span]]:
         """Return each sentence's spans in reading order, parents before their children."""
         found: list[list[Span]] = [[] for _ in sentences]
         above: dict[int, list[Span]] = {row: [] for row, tokens in enumerate(sentences) if tokens.spans}
         for tagger in self._taggers:
-            features = (_clues_below(sentences[row], intents[row], spans) for row, spans in above.items())
+            features = (
+                _features(sentences[row], intents[row], self._book.matches(sentences[row], []), spans)
+                for row, spans in above.items()
+            )
             layer = {
                 row: [span for span in spans if _belongs(span, above[row])]
                 for row, spans in zip(above, tagger.find(features), strict=True)
@@ -73,10 +82,12 @@ def _overlap(one: Span, other: Span) -> bool:
     return one.first < other.stop and other.first < one.stop
 
 
-def _clues_below(tokens: Tokens, intent: str | None, above: list[Span]) -> list[list[str]]:
+def _features(
+    tokens: Tokens, intent: str | None, known: Iterable[Span], above: list[Span]
+) -> list[list[str]]:
     rows = clues(tokens, intent)
-    for first, stop, tag, _ in above:
-        inside = f"in={tag.name!a}"
-        for at in range(first, stop):
-            rows[at] += [inside, f"{inside} first={at == first} last={at == stop - 1}"]
+    for kind, spans in (("known", known), ("in", above)):
+        for first, stop, tag, _ in spans:
+            for at in range(first, stop):
+                rows[at].append(f"{kind}={tag.name!a} first={at == first} last={at == stop - 1}")
     return rows

@@ -2,23 +2,21 @@
 
 import random
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
 from typing import NamedTuple
 
 from .clues import Tokens
 from .crf import Span
 from .examples import Example, Tag
+from .phrasebook import Phrasebook
 
-# A tagger's work grows with the square of its tags, so unrelated intents get taggers of their own.
-_TAGS_TO_SHARE = 16
-_LONGEST_PHRASE = 8
+# A tagger's work grows with the square of its tags, so beyond this many, intents are split among several.
+_TAGS_TO_SHARE = 32
 # Tokens times the cost of one: about half a minute of training in all.
 _WORK = 600_000_000
 _WORK_OF_FEATURES = 1500
 _FEWEST_PER_TAG = 10
-
-Phrase = tuple[str, ...]
+_ENOUGH_BLANK = 1000
 
 
 class Lesson(NamedTuple):
@@ -39,14 +37,13 @@ def plan_courses(examples: list[Example]) -> list[Course]:
     tags: dict[str | None, set[Tag]] = {example.intent: set() for example in examples}
     for example in examples:
         tags[example.intent].update(label.tag for label in example.labels)
-    # A case whose entities nobody looked at shows what is not an entity only if its intent never has any.
-    usable = [
-        example
-        for example in examples
-        if not example.misleading and (example.labels or example.fully_labelled or not tags[example.intent])
-    ]
-    if not any(example.labels for example in usable):
+    trusted = [example for example in examples if not example.misleading]
+    labelled = [example for example in trusted if example.labels]
+    if not labelled:
         return []
+    # A case whose entities nobody looked at shows what is not an entity only if its intent never has any.
+    blank = [case for case in trusted if not case.labels and (case.fully_labelled or not tags[case.intent])]
+    usable = labelled + random.Random(0).sample(blank, min(len(blank), max(len(labelled), _ENOUGH_BLANK)))
     groups = _group_intents(tags)
     group_of = {intent: number for number, (intents, _) in enumerate(groups) for intent in intents}
     members: list[list[Example]] = [[] for _ in groups]
@@ -85,9 +82,7 @@ def _lessons(examples: list[Example], tag_count: int, work: float) -> list[Lesso
             if example.labels and not example.fully_labelled:
                 partial.append(lessons[-1])
     if partial:
-        phrases = _usual_tags(lessons)
-        for lesson in partial:
-            _complete(lesson, phrases)
+        _complete(partial, lessons)
     return [lesson for lesson in lessons if lesson.tokens.spans]
 
 
@@ -101,35 +96,14 @@ def _token_spans(example: Example, tokens: Tokens) -> list[Span]:
     return list(dict.fromkeys(span for span in spans if span.first < span.stop))
 
 
-def _usual_tags(lessons: list[Lesson]) -> dict[Phrase, Tag]:
-    """Return the phrases that have one tag in at least half of the places where they occur."""
-    labelled: defaultdict[Phrase, Counter[Tag]] = defaultdict(Counter)
-    for tokens, _, spans in lessons:
-        for span in spans:
-            labelled[tuple(tokens.folded[span.first : span.stop])][span.tag] += 1
-    met = Counter(phrase for lesson in lessons for _, phrase in _phrases(lesson.tokens) if phrase in labelled)
-    return {
-        phrase: tag
-        for phrase, counts in labelled.items()
-        for tag, count in counts.items()
-        if len(counts) == 1 and tag.parent is None and 2 * count >= met[phrase]
-    }
-
-
-def _complete(lesson: Lesson, phrases: dict[Phrase, Tag]) -> None:
-    """Add the labels that a partly labelled case seems to leave out."""
-    stated = {span.tag.name for span in lesson.spans}
-    for first, phrase in _phrases(lesson.tokens):
-        stop = first + len(phrase)
-        tag = phrases.get(phrase)
-        if tag is None or tag.name in stated:
-            continue
-        if not any(span.first < stop and first < span.stop for span in lesson.spans):
-            lesson.spans.append(Span(first, stop, tag))
-
-
-def _phrases(tokens: Tokens) -> Iterator[tuple[int, Phrase]]:
-    """Yield every short run of tokens and where it starts, the longest first."""
-    for size in range(_LONGEST_PHRASE, 0, -1):
-        for first in range(len(tokens.folded) - size + 1):
-            yield first, tuple(tokens.folded[first : first + size])
+def _complete(partial: list[Lesson], lessons: list[Lesson]) -> None:
+    """Add what partly labelled cases seem to leave out: phrases that mostly have one tag elsewhere."""
+    book = Phrasebook((lesson.tokens, lesson.spans) for lesson in lessons)
+    met = Counter(phrase for lesson in lessons for _, _, phrase in book.occurrences(lesson.tokens))
+    for tokens, _, spans in partial:
+        stated = {span.tag.name for span in spans}
+        for first, stop, phrase in sorted(book.occurrences(tokens), key=lambda found: -len(found[2])):
+            [(tag, count)] = book.counts[phrase].most_common(1)
+            usual = 2 * count >= met[phrase] and tag.parent is None and tag.name not in stated
+            if usual and not any(span.first < stop and first < span.stop for span in spans):
+                spans.append(Span(first, stop, tag))

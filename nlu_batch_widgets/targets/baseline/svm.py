@@ -9,7 +9,6 @@ import warnings
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
@@ -21,29 +20,11 @@ from .features import Matrix
 _COST = 2.0
 _ROUNDS = 3
 _NEW_RIVALS = 500
+# A rival this close to the margin of -1 is neither added nor dropped.
 _SLACK = 0.1
 _CLASSES_AT_ONCE = 128
-_ROWS_AT_ONCE = 2048
+_DENSE_SHARE = 0.125
 _EMPTY_TEXT_WEIGHT = 10.0
-_BALANCE = 0.5
-
-
-class Planes(NamedTuple):
-    """A class scores about 1 on its own cases, and -1 or less on others and on unfamiliar text."""
-
-    weights: Matrix
-    """A row a feature and a column a class."""
-    offsets: Array
-
-    def scores(self, vectors: Matrix) -> Array:
-        """Return a row for each vector and a column for each class."""
-        scores = np.empty((vectors.shape[0], len(self.offsets)), np.float32)
-        for start in range(0, len(scores), _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
-            # Sparse times dense is several times faster than sparse times sparse.
-            compact, used = _used_columns(vectors[rows])
-            scores[rows] = compact @ self.weights[used].toarray() + self.offsets
-        return scores
 
 
 class _Plane(NamedTuple):
@@ -52,11 +33,36 @@ class _Plane(NamedTuple):
     offset: float
 
 
+class Planes:
+    """A class scores about 1 on its own cases, and -1 or less on others and on unfamiliar text."""
+
+    def __init__(self, planes: list[_Plane], features: int) -> None:
+        starts = np.cumsum([0, *(len(plane.columns) for plane in planes)])
+        values = np.concatenate([plane.weights for plane in planes], dtype=np.float32)
+        rows = np.concatenate([plane.columns for plane in planes])
+        weights = sparse.csc_matrix((values, rows, starts), shape=(features, len(planes))).tocsr()
+        # Features that many classes weigh multiply faster as a dense array. The rest would not fit in one.
+        is_common = np.diff(weights.indptr) > _DENSE_SHARE * len(planes)
+        self._common = np.flatnonzero(is_common)
+        self._common_weights = weights[self._common].toarray()
+        weights.data[np.repeat(is_common, np.diff(weights.indptr))] = 0
+        weights.eliminate_zeros()
+        self._rare_weights = weights
+        self._offsets = np.array([plane.offset for plane in planes], np.float32)
+
+    def scores(self, vectors: Matrix) -> Array:
+        """Return a row for each vector and a column for each class."""
+        scores: Array = vectors[:, self._common] @ self._common_weights
+        scores += (vectors @ self._rare_weights).toarray()
+        scores += self._offsets
+        return scores
+
+
 def fit_planes(vectors: Matrix, classes: Array, class_count: int) -> Planes:
     """Fit a plane for each class from 0 up to `class_count`. Each must have a case."""
     sizes = np.bincount(classes)
     # Small classes get more say, or a large one would win every doubtful case.
-    importance = ((np.median(sizes) / sizes) ** _BALANCE)[classes]
+    importance = np.sqrt(np.median(sizes) / sizes)[classes]
     planes: list[_Plane] = []
     with warnings.catch_warnings(), config_context(assume_finite=True, skip_parameter_validation=True):
         # Contradictory labels can keep the solver from settling, and its last plane is still a good one.
@@ -64,7 +70,7 @@ def fit_planes(vectors: Matrix, classes: Array, class_count: int) -> Planes:
         for first in range(0, class_count, _CLASSES_AT_ONCE):
             block = range(first, min(first + _CLASSES_AT_ONCE, class_count))
             planes += _fit_block(vectors, [classes == number for number in block], importance)
-    return _stacked(planes, vectors.shape[1])
+    return Planes(planes, vectors.shape[1])
 
 
 def _fit_block(vectors: Matrix, members: list[Array], importance: Array) -> list[_Plane]:
@@ -72,16 +78,18 @@ def _fit_block(vectors: Matrix, members: list[Array], importance: Array) -> list
     studied = [own.copy() for own in members]
     unsettled = list(range(len(members)))
     for attempt in range(_ROUNDS):
-        scores = _stacked([planes[number] for number in unsettled], vectors.shape[1]).scores(vectors)
+        scores = Planes([planes[number] for number in unsettled], vectors.shape[1]).scores(vectors)
         changed = []
-        for number, score in zip(unsettled, scores.T, strict=True):
+        for number, score in zip(unsettled, np.ascontiguousarray(scores.T), strict=True):
             own = members[number]
             rivals = np.flatnonzero(~studied[number] & (score > _SLACK - 1))
             if attempt and not len(rivals):
                 continue
-            nearest = rivals[np.argsort(-score[rivals], kind="stable")[: _NEW_RIVALS + 2 * own.sum()]]
+            room = _NEW_RIVALS + 2 * np.count_nonzero(own)
+            if len(rivals) > room:
+                rivals = rivals[np.argpartition(-score[rivals], room)[:room]]
             studied[number] &= own | (score > -1 - _SLACK)
-            studied[number][nearest] = True
+            studied[number][rivals] = True
             rows = np.flatnonzero(studied[number])
             planes[number] = _solve(vectors[rows], own[rows], importance[rows])
             changed.append(number)
@@ -111,14 +119,10 @@ def _solve(vectors: Matrix, own: Array, importance: Array) -> _Plane:
 
 def _used_columns(vectors: Matrix) -> tuple[Matrix, Array]:
     """Return the vectors without their empty columns, and which columns are left."""
-    columns, used = pd.factorize(vectors.indices)
+    is_used = np.zeros(vectors.shape[1], bool)
+    is_used[vectors.indices] = True
+    used = np.flatnonzero(is_used).astype(np.int32)
+    renumbered = np.empty(vectors.shape[1], np.int32)
+    renumbered[used] = np.arange(len(used))
     shape = (vectors.shape[0], len(used))
-    return sparse.csr_matrix((vectors.data, columns, vectors.indptr), shape=shape), np.asarray(used)
-
-
-def _stacked(planes: list[_Plane], features: int) -> Planes:
-    starts = np.cumsum([0, *(len(plane.columns) for plane in planes)])
-    weights = np.concatenate([plane.weights for plane in planes], dtype=np.float32)
-    rows = np.concatenate([plane.columns for plane in planes])
-    matrix = sparse.csc_matrix((weights, rows, starts), shape=(features, len(planes)))
-    return Planes(matrix.tocsr(), np.array([plane.offset for plane in planes], np.float32))
+    return sparse.csr_matrix((vectors.data, renumbered[vectors.indices], vectors.indptr), shape=shape), used

@@ -1,0 +1,108 @@
+"""Baseline's quality and speed: python -m tests.benchmarks.baseline, with NLU_BATCH_DATA set."""
+
+import os
+import resource
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.svm import LinearSVC
+
+import nlu_batch_widgets as nbw
+from tests.benchmarks.timing import median_seconds, show
+from tests.targets.measures import calibration_error, entity_f1, in_scope_accuracy
+
+DATA_SETS = [
+    ("Banking77", "banking77/{}.csv", 0.91),
+    ("CLINC150", "clinc150/{}.csv", 0.92),
+    ("HINT3 sofmattress", "hint3/sofmattress_{}.csv", None),
+    ("HINT3 curekart", "hint3/curekart_{}.csv", None),
+    ("SNIPS", "snips/{}.json", None),
+]
+
+
+def timed(action, *arguments):
+    start = time.perf_counter()
+    return action(*arguments), time.perf_counter() - start
+
+
+def show_at_least(what, figure, target):
+    show(what, f"{figure:.4f}", *([f"{target} or more", figure >= target] if target else []))
+
+
+def measure(name, train, test, accuracy_target=None):
+    texts = test.cases["text"].tolist()
+    model, training = timed(nbw.Baseline, train)
+    predictions, predicting = timed(model.predict, texts)
+    show_at_least(f"{name}: in-scope accuracy", in_scope_accuracy(test, predictions), accuracy_target)
+    error = calibration_error(test, predictions)
+    target = ["0.05 or less", error <= 0.05] if name == "Banking77" else []
+    show(f"{name}: calibration error, in scope", f"{error:.4f}", *target)
+    if len(test.entities):
+        show_at_least(f"{name}: entity F1", entity_f1(test, predictions), 0.92 if name == "SNIPS" else None)
+    show(
+        f"{name}: trained and run", f"{training + predicting:.1f} s", "under 60 s", training + predicting < 60
+    )
+    show(
+        f"{name}: predictions a second",
+        f"{len(texts) / median_seconds(lambda: model.predict(texts), 3):,.0f}",
+    )
+
+
+def measure_peer(name, train, test):
+    words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
+    spelling = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True)
+    peer = make_pipeline(make_union(words, spelling), LinearSVC(random_state=0))
+    _, training = timed(peer.fit, train.cases["text"], train.cases["intent"])
+    intents, predicting = timed(peer.predict, test.cases["text"])
+    accuracy = in_scope_accuracy(test, [nbw.Prediction(intent) for intent in intents])
+    show(
+        f"{name}: plain TF-IDF and SVM, with no probabilities",
+        f"{accuracy:.4f}, {training + predicting:.1f} s",
+    )
+
+
+def invented_suite(cases, intents, seed):
+    """Return cases of six common words and three of their intent's ten, all made of random letters."""
+    letters = np.random.default_rng(0).choice(list("abcdefghijklmnopqrstuvwxyz"), (5000, 6))
+    vocabulary = np.array(["".join(word) for word in letters])
+    topics = np.random.default_rng(1).integers(len(vocabulary), size=(intents, 10))
+    random = np.random.default_rng(seed)
+    intent = np.arange(cases) % intents
+    common = random.zipf(1.3, (cases, 6)) % len(vocabulary)
+    own = topics[intent[:, None], random.integers(10, size=(cases, 3))]
+    texts = [" ".join(row) for row in vocabulary[random.permuted(np.hstack([common, own]), axis=1)]]
+    return nbw.Suite(pd.DataFrame({"text": texts, "intent": [f"intent {number}" for number in intent]}))
+
+
+def measure_scale(cases, intents):
+    model, training = timed(nbw.Baseline, invented_suite(cases, intents, seed=2))
+    test = invented_suite(10_000, intents, seed=3)
+    predictions, predicting = timed(model.predict, test.cases["text"].tolist())
+    name = f"{cases:,} invented cases, {intents:,} intents"
+    show(f"{name}: trained", f"{training:.1f} s")
+    show(f"{name}: predictions a second", f"{len(test) / predicting:,.0f}")
+    show(f"{name}: accuracy", f"{in_scope_accuracy(test, predictions):.4f}")
+
+
+def main():
+    measure("Demo", nbw.demo.train(), nbw.demo.suite())
+    if folder := os.environ.get("NLU_BATCH_DATA"):
+        for name, pattern, target in DATA_SETS:
+            paths = (Path(folder, "benchmarks", pattern.format(part)) for part in ("train", "test"))
+            train, test = map(nbw.load_suite, paths)
+            measure(name, train, test, target)
+            measure_peer(name, train, test)
+    else:
+        print("Set NLU_BATCH_DATA to measure the public benchmarks too.")
+    measure_scale(100_000, 1000)
+    bytes_a_unit = 1 if sys.platform == "darwin" else 1024
+    show("Peak memory", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * bytes_a_unit / 1e9:.1f} GB")
+
+
+if __name__ == "__main__":
+    main()
