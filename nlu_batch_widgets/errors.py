@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-_PROBLEMS_IN_MESSAGE = 200
+_PROBLEMS_IN_MESSAGE = 1_000
 
 
 class Problem(NamedTuple):

@@ -1,8 +1,13 @@
-"""What a bot says about one utterance: the values that a user's function returns."""
+"""What a bot says about one utterance: the values that a user's function returns, and their checks."""
 
+import json
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
+
+from .errors import quoted
 
 
 class _TopOfRanking:
@@ -51,7 +56,90 @@ class Prediction:
 
     def __post_init__(self) -> None:
         if self.intent is _TOP_OF_RANKING:
-            scores = dict(self.ranking or ())
-            best = max(scores.values(), default=None)
-            winners = [name for name, score in scores.items() if score == best]
-            self.intent = winners if len(winners) > 1 else next(iter(winners), None)
+            self.ranking = ranking = ranked(self.ranking)
+            winners = [name for name, score in ranking if score == ranking[0][1]]
+            self.intent = winners if len(winners) > 1 else ranking[0][0] if ranking else None
+
+
+ENTITY_FIELDS = ("name", "start", "end", "value", "role", "group", "parent", "syntax", "confidence")
+
+
+def entity_row(entity: Entity | Mapping[str, Any]) -> tuple[Any, ...]:
+    """Return an entity's `ENTITY_FIELDS`, or raise a ValueError that says what is wrong with it."""
+    if not isinstance(entity, Entity):
+        if not isinstance(entity, Mapping):
+            raise ValueError(f"an entity must be an Entity or a dict, not {quoted(entity)}")
+        name = next((entity[key] for key in ("name", "entity", "label", "type") if key in entity), None)
+        fields = {key: entity.get(key) for key in ("start", "end", "value", "role", "group", "parent")}
+        entity = Entity(name, **fields, confidence=entity.get("confidence"))  # type: ignore[arg-type]
+    start, end, value, syntax = entity.start, entity.end, entity.value, "text"
+    if not (name := optional_text(entity.name)) or name.isspace():
+        raise ValueError("an entity has no name")
+    if start is not None or end is not None:
+        if not (_is_offset(start) and _is_offset(end)):
+            raise ValueError(f"the entity {quoted(name)} needs whole numbers as start and end")
+        start, end = int(start), int(end)  # type: ignore[arg-type]
+    elif value is None:
+        raise ValueError(f"the entity {quoted(name)} has neither start and end nor a value")
+    if value is not None and not isinstance(value, str):
+        value = json.dumps(value, ensure_ascii=False, default=jsonable)
+        value, syntax = (json.loads(value), "text") if value.startswith('"') else (value, "json")
+    role, group, parent = map(optional_text, (entity.role, entity.group, entity.parent))
+    return (
+        name,
+        start,
+        end,
+        optional_text(value),
+        role,
+        group,
+        parent,
+        syntax,
+        optional_number(entity.confidence),
+    )
+
+
+def ranked(ranking: Any) -> list[tuple[str, float]]:
+    """Return a ranking's names and scores, best first. Candidates without scores keep their order."""
+    pairs = []
+    for candidate in ranking.items() if isinstance(ranking, Mapping) else () if ranking is None else ranking:
+        if type(candidate) is not tuple:
+            if isinstance(candidate, str):
+                candidate = candidate, None
+            elif isinstance(candidate, Mapping):
+                name = candidate.get("intent", candidate.get("name"))
+                candidate = name, candidate.get("confidence", candidate.get("score"))
+        name, score = candidate
+        pairs.append((optional_text(name) or "", optional_number(score)))
+    pairs.sort(key=lambda pair: -pair[1] if pair[1] == pair[1] else math.inf)
+    return pairs
+
+
+def optional_text(value: Any) -> str | None:
+    """Return a name or message as text that can be stored: half of an emoji becomes a question mark."""
+    if type(value) is str and value.isascii():
+        return value
+    return None if value is None else str(value).encode("utf-8", "replace").decode()
+
+
+def optional_number(value: Any) -> float:
+    """Return a score as a float, or NaN where there is none."""
+    try:
+        number = math.nan if value is None else float(value)
+    except (TypeError, ValueError, OverflowError):
+        number = math.inf
+    if math.isinf(number):
+        raise ValueError(f"the confidence {quoted(value)} is not a number")
+    return number
+
+
+def jsonable(value: Any) -> Any:
+    """Stand in for what JSON has no spelling for, such as NumPy values and dates."""
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _is_offset(value: Any) -> bool:
+    return (type(value) is int or (isinstance(value, Real) and float(value).is_integer())) and abs(
+        value
+    ) < 2**53  # type: ignore[operator]

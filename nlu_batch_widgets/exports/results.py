@@ -1,0 +1,26 @@
+"""A row a case: what was expected, what was said, and the verdict."""
+
+import numpy as np
+
+from ..formats.plain_table import SCORED_COLUMNS
+from ..formats.table_writing import csv_bytes, run_table
+from ..frames import Array, texts
+from ..scoring import Report
+
+
+def results_csv(report: Report, positions: Array | None = None) -> bytes:
+    """Return the cases at these positions, or all, as a CSV that `load_run` reads.
+
+    `predicted` is what the target said, so that the file can be scored again at any threshold;
+    `scored_as` is what that came to at this report's.
+    """
+    run, cases = report.run, report.cases
+    if positions is not None:
+        positions = np.array(list(dict.fromkeys(np.asarray(positions).tolist())), np.int64)
+        run, cases = run.take(positions), cases.take(positions)
+    why: list[str | None] = [None] * len(cases)
+    explained = np.flatnonzero((cases["result"] != "passed") | ~cases["entities_in_order"].fillna(True))
+    for row, sentence in zip(explained, report.why(cases.index.to_numpy()[explained]), strict=True):
+        why[row] = sentence
+    verdicts = (cases[name].astype("str").reset_index(drop=True) for name in ("predicted", "result"))
+    return csv_bytes(run_table(run, dict(zip(SCORED_COLUMNS, (*verdicts, texts(why)), strict=True))))

@@ -1,0 +1,8 @@
+"""The sizes past which input is refused."""
+
+CASES = 5_000_000
+FILE_BYTES = 1024**3
+UTTERANCE_CHARACTERS = 20_000
+ENTITY_DEPTH = 32
+COLUMNS = 1_000
+CELLS = 200_000_000

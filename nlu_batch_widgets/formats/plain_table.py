@@ -1,0 +1,107 @@
+"""Plain tables: a row a case, with what a bot predicted beside it when the table is a recorded run."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import quoted
+from ..frames import Column, conform
+from ..prediction import ranked
+from ..suite import LABEL_COLUMNS
+from . import cells
+from .draft import Draft, with_extras
+from .source import Source
+from .tables import Table, read_table
+
+LIST_COLUMNS = ("other_intents", "traits", "parent_intents", "entity_order")
+SCORED_COLUMNS = ("scored_as", "result", "why")
+"""What a report adds to a table of results. Reading leaves them out, since scoring gives them again."""
+
+
+def recognises(source: Source) -> bool:
+    return not source.is_json
+
+
+def read(source: Source) -> Draft:
+    table = read_table(source)
+    table.require("text")
+    extras = dict(table.others(table.roles))
+    scored = SCORED_COLUMNS if extras.keys() >= set(SCORED_COLUMNS) else ()
+    cases = pd.DataFrame({role: table.column(role) for role in ("id", "text", "intent")}, copy=False)
+    cases = with_extras(cases, (item for item in table.others(table.roles) if item[0] not in scored))
+    draft = Draft(cases, table.rows, "row")
+    draft.reject_all(table.faults)
+    if isinstance(source.content, pd.DataFrame):
+        lost = 'the utterance is missing. If it is a word such as "NA", read with keep_default_na=False.'
+        draft.reject_all((position, lost) for position in np.flatnonzero(cases["text"].isna()))
+    _read_expectations(table, draft)
+    if source.wants_run:
+        _read_predictions(table, draft)
+    return draft
+
+
+def _read_expectations(table: Table, draft: Draft) -> None:
+    for role in LIST_COLUMNS:
+        if role in table.roles:
+            draft.cases[role] = cells.names(draft, table.column(role), role)
+    table.refuse_missing_intents(np.flatnonzero(~draft.cases["traits"].to_numpy().astype(bool)))
+    if "none_intents" in table.roles:
+        stated = cells.names(draft, table.column("none_intents"), "none_intents", None).dropna()
+        draft.details |= {"none_intents": stated.iat[0]} if len(stated) else {}
+    labelled: Any = False
+    if "entities" in table.roles:
+        labels = cells.entities(draft, table.column("entities"), "entities")
+        draft.entities = conform(labels.drop(columns="confidence"), LABEL_COLUMNS)
+        # Labels with offsets come from labelling a whole utterance; bare values list what to check.
+        labelled = (
+            _filled(table.column("entities")).notna().to_numpy() & draft.entities["start"].notna().any()
+        )
+    draft.cases["fully_labelled"] = cells.flags(
+        draft, table.column("fully_labelled"), "fully_labelled", labelled
+    )
+
+
+def _read_predictions(table: Table, draft: Draft) -> None:
+    if "predicted_entities" not in table.roles:
+        table.require("predicted")
+    error = _filled(table.column("error"))
+    verdicts = error.str.lower().isin(["true", "false", "yes", "no", "0", "1"])
+    if verdicts.any() and verdicts.sum() == error.count():
+        raise table.source.error(
+            f"has a column {quoted(table.header[table.roles['error']])} of true and false, which could mark "
+            "wrong predictions or failed calls. Put each failed call's message there, or leave the column "
+            "out with columns={'error': None} or --column error=."
+        )
+    predictions = {
+        "intent": _filled(table.column("predicted")),
+        "error": error,
+        "reason": _filled(table.column("reason")),
+        "response": table.column("response").replace("", None),
+        "asked": cells.flags(draft, table.column("asked"), "asked", True),
+    }
+    for role in ("confidence", "latency"):
+        if role in table.roles:
+            predictions[role] = cells.numbers(draft, table.column(role), role)
+    for role, name in (("tied_intents",) * 2, ("predicted_traits", "traits"), ("capabilities",) * 2):
+        if role in table.roles:
+            predictions[name] = cells.names(
+                draft, table.column(role), role, () if name == "tied_intents" else None
+            )
+    fault = 'the ranking is {}. Write JSON such as [["greet", 0.9], ["thank", 0.1]].'
+    rankings = cells.parsed(draft, table.column("ranking"), lambda cell: ranked(cells.structure(cell)), fault)
+    found = cells.entities(draft, table.column("predicted_entities"), "predicted_entities")
+    draft.results = {
+        "predictions": pd.DataFrame(predictions, copy=False),
+        "entities": found.drop(columns="other_values"),
+        "rankings": pd.DataFrame(
+            [(position, *candidate) for position, ranking in rankings for candidate in ranking],
+            columns=["case", "intent", "confidence"],
+        ),
+    }
+
+
+def _filled(column: Column) -> Column:
+    """Return the cells without outer spaces, and missing where that leaves nothing."""
+    stripped = column.str.strip()
+    return stripped.mask(stripped == "")

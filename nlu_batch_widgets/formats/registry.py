@@ -1,0 +1,44 @@
+"""Every format that we read, in the order in which they are tried."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..errors import SuiteError, listed, quoted
+from . import kore, luis, plain_table
+from .draft import Draft
+from .source import Source
+
+
+class Reader(NamedTuple):
+    name: str
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source], Draft]
+    aliases: tuple[str, ...] = ()
+
+
+READERS = (
+    Reader("kore-json", kore.recognises_json, kore.read_json, ("kore",)),
+    Reader("luis-batch", luis.recognises, luis.read, ("luis",)),
+    Reader("kore-csv", kore.recognises_csv, kore.read_csv, ("kore",)),
+    Reader("table", plain_table.recognises, plain_table.read, ("csv", "tsv")),
+)
+
+
+def reader_for(source: Source, format: str | None) -> Reader:
+    """Return the reader of the named format or, with no name, of the one that the content shows."""
+    candidates = [
+        reader for reader in READERS if format is None or format.lower() in (reader.name, *reader.aliases)
+    ]
+    if not candidates:
+        raise SuiteError(
+            f"There is no format {quoted(format)}. Choose from {listed((r.name for r in READERS), 30)}."
+        )
+    for reader in candidates:
+        if reader.recognises(source):
+            return reader
+    if format is not None:
+        return candidates[0 if source.is_json else -1]
+    keys = f" Its keys are {listed(map(quoted, source.document))}." if source.document else ""
+    raise source.error(
+        f"is JSON, but not in a format that we read.{keys} We read {listed((r.name for r in READERS), 30)}."
+    )

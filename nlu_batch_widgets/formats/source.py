@@ -1,0 +1,149 @@
+"""What a reader is given: the user's file or frame, decoded and parsed at most once, and their options."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import IO, Any, Literal, TypeAlias
+
+import pandas as pd
+
+from ..errors import Problem, SuiteError, quoted
+from . import limits
+
+Readable: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str] | pd.DataFrame
+BlankIntent: TypeAlias = Literal["none", "unlabelled"] | None
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_JSON_OPENING = re.compile(r'\s*(\{|\[\s*([\[\]{"\d]|$))')
+
+
+@dataclass(eq=False)
+class Source:
+    name: str
+    content: bytes | str | pd.DataFrame
+    columns: Mapping[str, str | None] = field(default_factory=dict)
+    blank_intent: BlankIntent = None
+    encoding: str | None = None
+    wants_run: bool = False
+    problems: list[Problem] = field(default_factory=list)
+    """What was noticed about the file as a whole."""
+    parsed: dict[str, Any] = field(default_factory=dict)
+    """What one format parsed in order to recognise the file, kept for the next."""
+
+    @property
+    def stem(self) -> str:
+        return PurePath(self.name).stem
+
+    @property
+    def is_text(self) -> bool:
+        return not isinstance(self.content, pd.DataFrame)
+
+    def error(self, message: str) -> SuiteError:
+        return SuiteError(f"{self.name} {message}")
+
+    @cached_property
+    def text(self) -> str:
+        content = self.content
+        text = (self._decode(content) if isinstance(content, bytes) else str(content)).removeprefix("\ufeff")
+        if not text or text.isspace():
+            raise self.error("is empty.")
+        if "\0" in text[:1000].partition("\n")[0]:
+            raise self._not_text()
+        return text
+
+    @property
+    def is_json(self) -> bool:
+        return self.is_text and bool(_JSON_OPENING.match(self.text))
+
+    @cached_property
+    def document(self) -> Any:
+        """The parsed JSON, or None if this is not JSON."""
+        if not self.is_json:
+            return None
+        try:
+            return json.loads(self.text)
+        except json.JSONDecodeError as error:
+            raise self.json_error(error) from None
+        except ValueError:
+            raise self.error("holds a number with thousands of digits.") from None
+
+    def json_error(self, error: json.JSONDecodeError) -> SuiteError:
+        place = f"line {error.lineno}, column {error.colno}"
+        rest = error.doc[error.pos :]
+        if not rest.strip() or error.msg.startswith("Unterminated"):
+            return self.error(f"is JSON that stops short at {place}. Was the file cut off? Copy it again.")
+        return self.error(
+            f"is not valid JSON: {error.msg.removesuffix(' at').lower()} at {place}, before {quoted(rest, 30)}. "
+            "Look there for a missing or surplus comma, quote or bracket."
+        )
+
+    def _decode(self, data: bytes) -> str:
+        if self.encoding:
+            try:
+                return data.decode(self.encoding)
+            except (LookupError, UnicodeError) as error:
+                raise self.error(f"can't be read as {quoted(self.encoding)}: {error}.") from None
+        from charset_normalizer import from_bytes
+
+        # The library would rank by how natural the text looks, which garbles some short UTF-8 files.
+        matches = from_bytes(
+            data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
+        )
+        match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+        if match is None or (match.encoding == "cp1252" and match.chaos > 0.2):
+            raise self._not_text()
+        text = str(match)
+        if match.encoding == "cp1252" and (accent := re.search(r"[^\x00-\x7f]", text)):
+            row = text.count("\n", 0, accent.start()) + 1
+            sample = text[max(0, accent.start() - 25) : accent.start()].rpartition("\n")[2]
+            sample += text[accent.start() : accent.start() + 30].splitlines()[0]
+            message = (
+                f"The file is not UTF-8, so it was read as Windows-1252. Line {row} has {quoted(sample)}; "
+                "if that looks wrong, name the encoding with encoding= or --encoding."
+            )
+            self.problems.append(Problem(row, "warning", message))
+        return text
+
+    def _not_text(self) -> SuiteError:
+        return self.error(
+            "is not text in UTF-8, UTF-16 or Windows-1252. If it is text, save it as UTF-8 or name its "
+            "encoding, as in encoding='shift_jis' or --encoding cp1251."
+        )
+
+
+def read_source(source: Readable, **options: Any) -> Source:
+    """Take in a path, an open file or a frame."""
+    if isinstance(source, pd.DataFrame):
+        return Source("The DataFrame", source, **options)
+    if isinstance(source, str | os.PathLike):
+        path = Path(source).expanduser()
+        try:
+            _check_size(path.name, path.stat().st_size)
+            with path.open("rb") as file:
+                return read_source(file, **options)
+        except (OSError, ValueError) as error:
+            if isinstance(error, SuiteError):
+                raise
+            cause = getattr(error, "strerror", error)
+            raise SuiteError(
+                f"{quoted(str(source), 200)} can't be opened: {cause}. Check the path."
+            ) from None
+    if not hasattr(source, "read"):
+        raise SuiteError(f"Give a path, an open file or a DataFrame, not a {type(source).__name__}.")
+    name = getattr(source, "name", None)
+    name = PurePath(name).name if isinstance(name, str) else "The file"
+    try:
+        content = source.read(limits.FILE_BYTES + 1)
+    except UnicodeError as error:
+        raise SuiteError(f"{name} was opened with the wrong encoding: {error}. Open it with 'rb'.") from None
+    _check_size(name, len(content))
+    return Source(name, content, **options)
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise SuiteError(f"{name} is larger than the limit of 1 GB. Split it into smaller files.")

@@ -1,0 +1,123 @@
+"""Lays a suite or a run out as the plain table that `plain_table` reads back."""
+
+import json
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from ..frames import TEXT, Column, filled, plain, texts
+from ..run import Run
+from ..suite import NONE_INTENTS, Suite
+from .formulas import with_guards
+from .headers import roles_for, squeezed
+from .plain_table import LIST_COLUMNS, SCORED_COLUMNS
+
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def run_table(run: Run, scored: dict[str, Column]) -> pd.DataFrame:
+    """Return a row a case. Columns that would be empty throughout are left out."""
+    said, expected = run.predictions, _expectations(run.suite)
+    columns = {
+        "id": expected.pop("id"),
+        "text": expected.pop("text"),
+        "expected": expected.pop("intent"),
+        "predicted": said["intent"],
+        "confidence": said["confidence"],
+        **scored,
+    }
+    optional = {
+        "error": said["error"],
+        **expected,
+        "predicted_entities": _entity_cells(run.entities, len(run)),
+        "predicted_traits": _list_cells(said["traits"], None),
+        "tied_intents": _list_cells(said["tied_intents"], ()),
+        "ranking": _ranking_cells(run.rankings, len(run)),
+        "reason": said["reason"],
+        "response": said["response"],
+        "capabilities": _list_cells(said["capabilities"], None),
+        "latency_seconds": said["latency"],
+        **({"asked": said["asked"]} if run.partial else {}),
+    }
+    columns |= {name: cells for name, cells in optional.items() if cells.count()}
+    return _with_extras(columns, run.suite, results=True)
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    """Return a CSV whose text a spreadsheet shows as text. Without the byte-order mark, Excel garbles it."""
+    sink = pa.BufferOutputStream()
+    sink.write("\ufeff".encode())
+    pyarrow.csv.write_csv(pa.Table.from_pandas(with_guards(table), preserve_index=False), sink)
+    return bytes(sink.getvalue())
+
+
+def _expectations(suite: Suite) -> dict[str, Column]:
+    cases = suite.cases
+    columns = {name: cases[name] for name in ("id", "text", "intent")}
+    optional = {name: _list_cells(cases[name], ()) for name in LIST_COLUMNS}
+    optional["entities"] = _entity_cells(suite.entities, len(suite))
+    if len(suite.entities) or cases["fully_labelled"].any():
+        optional["fully_labelled"] = cases["fully_labelled"]
+    if suite.none_intents != NONE_INTENTS:
+        optional["none_intents"] = texts([_to_json(suite.none_intents)] * len(suite))
+    return columns | {name: cells for name, cells in optional.items() if cells.count()}
+
+
+def _with_extras(columns: dict[str, Column], suite: Suite, *, results: bool) -> pd.DataFrame:
+    """Add the suite's own columns, under another name where reading would take them for one of ours."""
+    written = {squeezed(name) for name in columns}
+    reserved = set(map(squeezed, SCORED_COLUMNS)) if results else set()
+    for tiers in roles_for(results=results).values():
+        for tier in tiers:
+            reserved.update(tier.split())
+            if written.intersection(tier.split()):
+                break
+    for name in suite.extra_columns:
+        free = name
+        while squeezed(free) in reserved or free in columns:
+            free = f"suite {free}"
+        columns[free] = suite.cases[name]
+    return pd.DataFrame(columns, copy=False)
+
+
+def _list_cells(column: Column, nothing: tuple[()] | None) -> Column:
+    values = column.to_numpy()
+    if not (column.count() if nothing is None else values.astype(bool).any()):
+        return filled(TEXT, len(column))
+    return texts([None if names == nothing else _to_json(names) for names in values])
+
+
+def entity_objects(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """Return each entity as a JSON object of the fields that it has."""
+    entities: list[dict[str, Any]] = [{} for _ in range(len(frame))]
+    for name, column in frame.drop(columns="case").items():
+        stated = column == "kore" if name == "syntax" else column.notna()
+        rows = np.flatnonzero(column.to_numpy().astype(bool) if name == "other_values" else stated)
+        for row, value in zip(rows.tolist(), plain(column.take(rows)), strict=True):
+            entities[row][str(name)] = value
+    for row in np.flatnonzero((frame["syntax"] == "json") & frame["value"].notna()):
+        entities[row]["value"] = json.loads(entities[row]["value"])
+    return entities
+
+
+def _entity_cells(frame: pd.DataFrame, cases: int) -> Column:
+    return _cells_by_case(frame["case"], entity_objects(frame), cases)
+
+
+def _ranking_cells(frame: pd.DataFrame, cases: int) -> Column:
+    pairs = list(zip(plain(frame["intent"]), plain(frame["confidence"]), strict=True))
+    return _cells_by_case(frame["case"], pairs, cases)
+
+
+def _cells_by_case(owners: Column, items: list[Any], cases: int) -> Column:
+    grouped = defaultdict(list)
+    for case, item in zip(owners.tolist(), items, strict=True):
+        grouped[case].append(item)
+    cells: list[str | None] = [None] * cases
+    for case, group in grouped.items():
+        cells[case] = _to_json(group)
+    return texts(cells)

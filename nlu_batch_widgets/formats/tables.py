@@ -1,0 +1,170 @@
+"""A table of text cells under a header, from a file's rows or from a DataFrame."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import listed, quoted
+from ..frames import TEXT, Array, Column, filled, plain, texts
+from .delimited import ROWS_SEARCHED_FOR_A_HEADER, BrokenRow, delimited_rows
+from .finishing import check_count
+from .formulas import without_guards
+from .headers import assign_roles, find_header, missing_column, squeezed
+from .records import as_text, check_width
+from .source import Source
+
+_ROWS_A_BLOCK = 4_096
+
+
+@dataclass(eq=False)
+class Table:
+    source: Source
+    header: list[str]
+    cells: list[Column]
+    """A column for each name in the header. Only a DataFrame's can hold missing values."""
+    rows: Array
+    """Each row's number, as a spreadsheet shows it. Empty rows are gone."""
+    faults: list[tuple[int, str]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.header, self.cells = without_guards(self.header, self.cells)
+        self.roles = assign_roles(self.source, self.header)
+
+    def require(self, role: str) -> None:
+        if role not in self.roles:
+            raise self.source.error(missing_column(role, self.header, list(self.roles.values())))
+
+    def column(self, role: str) -> Column:
+        return self.cells[self.roles[role]] if role in self.roles else filled(TEXT, len(self.rows))
+
+    def named(self, name: str) -> Column:
+        columns = (
+            cells
+            for own, cells in zip(self.header, self.cells, strict=True)
+            if squeezed(own) == squeezed(name)
+        )
+        return next(columns, filled(TEXT, len(self.rows)))
+
+    def others(self, roles: Collection[str]) -> Iterator[tuple[str, Column]]:
+        """Yield the columns that play none of these roles, with empty cells as missing."""
+        used = {index for role, index in self.roles.items() if role in roles}
+        for index, (name, cells) in enumerate(zip(self.header, self.cells, strict=True)):
+            if index not in used:
+                kept = cells.mask(cells == "")
+                if name.strip() or kept.count():
+                    yield name.strip() or f"column {index + 1}", kept
+
+    def refuse_missing_intents(self, positions: Array) -> None:
+        """Stop where pandas may have turned the intent `None` into a missing value."""
+        missing = self.column("intent").take(positions).isna().to_numpy()
+        is_frame = isinstance(self.source.content, pd.DataFrame)
+        if is_frame and self.source.blank_intent is None and missing.any() and not missing.all():
+            raise self.source.error(
+                f"has no intent in some rows ({listed(self.rows[positions[missing]])}). That is ambiguous, as "
+                'pandas reads the intent "None" as missing. Read the file with keep_default_na=False, or say '
+                'what these rows mean with blank_intent="none" or blank_intent="unlabelled".'
+            )
+
+
+def read_table(source: Source) -> Table:
+    """Return the source as a table. Several formats ask, so it is parsed once."""
+    if "table" not in source.parsed:
+        content = source.content
+        source.parsed["table"] = (
+            _from_frame(source, content)
+            if isinstance(content, pd.DataFrame)
+            else table_of_rows(source, delimited_rows(source))
+        )
+    table: Table = source.parsed["table"]
+    return table
+
+
+def table_of_rows(source: Source, rows: Iterator[list[str]]) -> Table:
+    head = list(islice(rows, ROWS_SEARCHED_FOR_A_HEADER))
+    found = find_header(source, head)
+    if found is None:
+        likely = max(head[:5], key=lambda row: sum(bool(cell.strip()) for cell in row), default=[])
+        assign_roles(source, likely)
+        raise source.error(missing_column("text", likely))
+    index, _ = found
+    header, body = head[index], chain(head[index + 1 :], rows)
+    blocks: list[list[pa.Array]] = []
+    numbers, faults, seen, kept = [], [], index + 1, 0
+    while block := list(islice(body, _ROWS_A_BLOCK)):
+        check_width(source, kept + len(block), len(header))
+        cells, filled_rows, block_faults = _block(block, header)
+        blocks.append(cells)
+        numbers.append(filled_rows + seen + 1)
+        faults += [(kept + int(np.searchsorted(filled_rows, row)), fault) for row, fault in block_faults]
+        seen, kept = seen + len(block), kept + len(filled_rows)
+        check_count(source, kept)
+    if not kept:
+        raise source.error("has a header but no cases.")
+    columns = [texts(pa.concat_arrays(parts)) for parts in zip(*blocks, strict=True)]
+    return Table(source, header, columns, np.concatenate(numbers), faults)
+
+
+def _block(
+    rows: list[list[str]], header: Sequence[str]
+) -> tuple[list[pa.Array], Array, list[tuple[int, str]]]:
+    """Return ragged rows as columns without the empty rows, which rows those are, and their faults."""
+    lists = pa.array(rows, pa.list_(pa.large_string()))
+    offsets, values = (
+        lists.offsets.to_numpy(),
+        pa.concat_arrays([lists.values, pa.array([""], pa.large_string())]),
+    )
+    written = pc.and_(pc.not_equal(values, ""), pc.invert(pc.utf8_is_space(values)))
+    written_before = np.append(0, np.cumsum(written.to_numpy(zero_copy_only=False)))
+    filled_rows = np.flatnonzero(np.diff(written_before[offsets]))
+    starts, ends = offsets[filled_rows], offsets[filled_rows + 1]
+    columns = [
+        values.take(np.where(starts + column < ends, starts + column, len(values) - 1))
+        for column in range(len(header))
+    ]
+    overfull = filled_rows[written_before[ends] > written_before[np.minimum(starts + len(header), ends)]]
+    faults = {
+        row: (
+            f"it has {len(rows[row])} cells but the header has {len(header)}; {quoted(rows[row][-1] or rows[row][len(header)])} "
+            "has no column. Put quotes around a cell that holds the separator."
+        )
+        for row in overfull.tolist()
+    }
+    if BrokenRow in set(map(type, rows)):
+        fault = 'a quote opens here and never closes. Close it, or write a quote as "" inside a quoted cell.'
+        faults |= {row: fault for row in filled_rows.tolist() if isinstance(rows[row], BrokenRow)}
+    return columns, filled_rows, list(faults.items())
+
+
+def _from_frame(source: Source, frame: pd.DataFrame) -> Table:
+    check_count(source, len(frame))
+    numbers = frame.index.to_numpy() if frame.index.dtype.kind == "i" else np.arange(len(frame))
+    frame = frame.reset_index(drop=frame.index.name is None or frame.index.name in frame.columns)
+    cells = [_cells(column) for _, column in frame.items()]
+    written = np.zeros(len(frame), bool)
+    for column in cells:
+        written |= (column.fillna("").str.strip() != "").to_numpy()
+    if not written.all():
+        cells = [column[written].reset_index(drop=True) for column in cells]
+    return Table(source, [str(name) for name in frame.columns], cells, numbers[written])
+
+
+def _cells(column: Column) -> Column:
+    """Return a DataFrame's column as the text that a CSV of it would hold."""
+    if column.dtype.kind == "f":
+        # pandas makes floats of whole numbers as soon as one is missing.
+        return column.astype("float64").astype("str").str.removesuffix(".0")
+    if column.dtype.kind == "O" and pd.api.types.infer_dtype(column) not in ("string", "categorical"):
+        return texts([_cell(value) for value in plain(column)])
+    return column.astype("str")
+
+
+def _cell(value: Any) -> str | None:
+    return (
+        as_text(value) if value is None or isinstance(value, list | tuple | dict | np.ndarray) else str(value)
+    )
