@@ -1,8 +1,6 @@
 """Baseline's quality and speed: python -m tests.benchmarks.baseline, with NLU_BATCH_DATA set."""
 
 import os
-import resource
-import sys
 import time
 from pathlib import Path
 
@@ -100,8 +98,6 @@ def main():
     else:
         print("Set NLU_BATCH_DATA to measure the public benchmarks too.")
     measure_scale(100_000, 1000)
-    bytes_a_unit = 1 if sys.platform == "darwin" else 1024
-    show("Peak memory", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * bytes_a_unit / 1e9:.1f} GB")
 
 
 if __name__ == "__main__":
