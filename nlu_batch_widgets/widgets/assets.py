@@ -1,0 +1,33 @@
+"""The JavaScript, styles and Vega that a widget needs, from this package alone: no build step, no network."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+STATIC = Path(__file__).with_name("static")
+
+
+def styles(folder: str) -> str:
+    """Return the theme, and then the style sheets in a folder of `static`."""
+    sheets = [STATIC / "theme.css", *sorted((STATIC / folder).glob("*.css"))]
+    return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+
+
+def script(folder: str) -> str:
+    """Return the modules in a folder of `static` as the one module that anywidget takes: `main.js`."""
+    sources = {path.name: path.read_text(encoding="utf-8") for path in sorted((STATIC / folder).glob("*.js"))}
+    linker = (STATIC / "linker.js").read_text(encoding="utf-8")
+    # A saved or exported notebook may put this text inside a <script> element.
+    listing = json.dumps(sources).replace("<", "\\u003c")
+    return f'{linker}\nexport default (await importLinked({listing}, "main.js")).default;\n'
+
+
+@cache
+def vega_bundle() -> bytes:
+    """Return Vega, Vega-Lite and Vega-Embed as one module that exports `vegaEmbed`."""
+    import altair
+    import vl_convert
+
+    version = ".".join(altair.SCHEMA_VERSION.removeprefix("v").split(".")[:2])
+    known = version if version in vl_convert.get_vegalite_versions() else None
+    return str(vl_convert.javascript_bundle("export { vegaEmbed };", known)).encode()

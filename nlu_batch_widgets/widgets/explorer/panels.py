@@ -1,0 +1,69 @@
+"""What the filter panel and each tab show, as plain values."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...charts.binning import Box
+from ...charts.confusions import confused_pairs, confusion_cells, matrix_settings
+from ...charts.quadrants import chart_settings, mark_columns
+from ...errors import counted
+from ...scoring import Report
+from .focus import Focus
+
+_PAIRS_SHOWN = 500
+_SCORE_COLUMNS = ["support", "tp", "fp", "fn", "errors", "precision", "recall", "f1"]
+
+
+def filters(report: Report) -> dict[str, Any]:
+    """Return each intent and entity with how many of its tests passed and how many it had, worst first."""
+    summary = report.summary
+    tested = sum(summary[key] for key in ("passed", "failed", "errors", "invalid"))
+    return {
+        "all": [summary["passed"], tested],
+        "intent": _tallies(report.intents, ["tp", "tn"]),
+        "entity": _tallies(report.entities, ["tp"]),
+    }
+
+
+def quadrants(focus: Focus, window: Box) -> tuple[dict[str, Any], bytes]:
+    """Return the chart's counts and settings, and its marks as one single-precision column after another."""
+    columns = mark_columns(focus.points, window)
+    settings = chart_settings(focus.placement, focus.report.threshold, columns["count"])
+    panel = {
+        "counts": {section: len(cases) for section, cases in focus.sections.items()},
+        "columns": list(columns),
+        "settings": settings | {"shown": window},
+    }
+    return panel, np.array(list(columns.values()), "<f4").tobytes()
+
+
+def confusions(report: Report, intent: str | None) -> dict[str, Any]:
+    """Return the worst pairs and their matrix: of all intents, or of those confused with one."""
+    pairs, cells = confused_pairs(report, intent), confusion_cells(report, intent=intent)
+    return {
+        "pairs": _rows(pairs.head(_PAIRS_SHOWN)[["expected", "predicted", "cases"]]),
+        "pairCount": len(pairs),
+        "total": counted(int(pairs["cases"].sum()), "utterance"),
+        "intentCount": len(report.intents),
+        "cells": cells[["row", "column", "cases"]].to_numpy().tolist(),
+        "settings": matrix_settings(cells),
+    }
+
+
+def scores(table: pd.DataFrame) -> dict[str, Any]:
+    """Return the report's table of intents or of entities."""
+    columns = [table.columns[0], *_SCORE_COLUMNS, *(["unjudged"] if "unjudged" in table else [])]
+    return {"columns": ["name", *columns[1:]], "rows": _rows(table[columns])}
+
+
+def _tallies(table: pd.DataFrame, right_columns: list[str]) -> list[list[Any]]:
+    right = sum(table[column].to_numpy() for column in right_columns)
+    wrong = sum(table[column].to_numpy() for column in ("fp", "fn", "errors"))
+    tallies = pd.DataFrame({"name": table.iloc[:, 0], "right": right, "tested": right + wrong})
+    return _rows(tallies.take(np.argsort(-wrong, kind="stable")))
+
+
+def _rows(table: pd.DataFrame) -> list[list[Any]]:
+    return list(table.to_numpy(dtype=object, na_value=None).tolist())

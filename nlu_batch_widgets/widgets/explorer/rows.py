@@ -1,0 +1,165 @@
+"""The few cases that are on screen, as plain values: a page of the table, or one case in full."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ...frames import Array, plain
+from ...scoring import Report
+from ...scoring.values import decoded, flat
+from .underlines import Span, underlined
+
+Row = dict[str, Any]
+
+_SHOWN_IN_TABLE = 240
+_RANKS_SHOWN = 5
+_VERDICTS = {"correct": "agree", "unjudged": "unjudged", "error": "unjudged"}
+_SPAN_COLUMNS = ["name", "start", "end", "value", "syntax", "role", "group", "parent"]
+_CASE_LISTS = {
+    "other_intents": "Also acceptable",
+    "parent_intents": "Parent intents",
+    "traits": "Expected traits",
+    "entity_order": "Entity order",
+}
+_PREDICTION_FACTS = {
+    "intent": "Bot's own answer",
+    "tied_intents": "Tied with",
+    "traits": "Traits found",
+    "reason": "Reason",
+    "response": "Response",
+    "error": "Error",
+}
+
+
+class _Pairing(NamedTuple):
+    outcome: str
+    label: Row | None
+    found: Row | None
+
+
+def table_rows(report: Report, positions: Array) -> list[Row]:
+    """Return the table's row for each of these cases. Long text is cut short."""
+    rows = _records(
+        report.cases, positions, ["text", "expected", "predicted", "confidence", "outcome", "result"]
+    )
+    traits = report.run.suite.cases["traits"].to_numpy()[positions]
+    extras = zip(positions.tolist(), report.why(positions), _pairings(report, positions), traits, strict=True)
+    for row, (position, why, pairings, expected_traits) in zip(rows, extras, strict=True):
+        row |= {"case": position, "why": _short(why), "traits": list(expected_traits)}
+        row |= _marked(_short(row.pop("text") or ""), pairings)
+    return rows
+
+
+def case_details(report: Report, position: int) -> Row:
+    """Return all that is known about a case, for its opened row and its tooltip."""
+    run, positions = report.run, np.array([position])
+    [row] = table_rows(report, positions)
+    [pairings] = _pairings(report, positions)
+    [case] = _records(run.suite.cases, positions, list(run.suite.cases.columns))
+    [said] = _records(run.predictions, positions, [*_PREDICTION_FACTS, "latency"])
+    text = case["text"] or ""
+    if said["intent"] == row["predicted"]:
+        said["intent"] = None
+    facts = [
+        ("Id", case["id"]),
+        *((title, case[column]) for column, title in _CASE_LISTS.items()),
+        *((title, said[column]) for column, title in _PREDICTION_FACTS.items()),
+        ("Latency", None if said["latency"] is None else f"{said['latency'] * 1000:,.1f} ms"),
+        *((str(column), case[column]) for column in run.suite.extra_columns),
+    ]
+    [ranks] = _rows_by_case(run.rankings, positions)
+    ranking = _records(run.rankings, ranks, ["intent", "confidence"])
+    for place, candidate in enumerate(ranking, start=1):
+        is_none = candidate["intent"] is None or run.suite.means_no_intent(candidate["intent"])
+        expected = case["intent"] is not None and (
+            run.suite.means_no_intent(case["intent"])
+            if is_none
+            else candidate["intent"].strip().casefold() == (row["expected"] or "").strip().casefold()
+        )
+        candidate |= {"place": place, "expected": expected}
+    return row | {
+        "whole": _marked(text, pairings)["pieces"] if len(text) > _SHOWN_IN_TABLE else None,
+        "ranking": [rank for rank in ranking if rank["place"] <= _RANKS_SHOWN or rank["expected"]],
+        "entities": [
+            [_verdict(outcome), outcome, _reading(label, text), _reading(found, text)]
+            for outcome, label, found in pairings
+        ],
+        "facts": [[title, shown] for title, value in facts if (shown := _as_text(value))],
+    }
+
+
+def _marked(text: str, pairings: list[_Pairing]) -> Row:
+    """Underline the entities that have a place in the text. Those that have only a value become chips."""
+    spans, chips = [], []
+    for outcome, label, found in pairings:
+        verdict = _verdict(outcome)
+        placed = [entity for entity in (label, found) if entity and entity["start"] is not None]
+        if outcome == "wrong type" and label and found and _place(label) == _place(found):
+            placed = [label | {"name": f"{label['name']} → {found['name']}"}]
+        elif outcome not in ("wrong boundary", "wrong type"):
+            placed = placed[:1]
+        for entity in placed:
+            side = "predicted" if entity is found else "expected"
+            note = f"{side}: {outcome}" if len(placed) > 1 else outcome
+            spans.append(Span(*_place(entity), entity["name"], verdict, note, entity["parent"] is not None))
+        if (first := label or found) and first["start"] is None:
+            chips.append([_short(_reading(first, text) or ""), verdict, outcome])
+    return {"pieces": underlined(text, spans), "chips": chips}
+
+
+def _verdict(outcome: str) -> str:
+    return _VERDICTS.get(outcome, "differ")
+
+
+def _place(entity: Row) -> tuple[int, int]:
+    return entity["start"], entity["end"]
+
+
+def _reading(entity: Row | None, text: str) -> str | None:
+    """Return an entity as `name: words = value (role)`, with the parts that it has."""
+    if entity is None:
+        return None
+    words = None if entity["start"] is None else text[entity["start"] : entity["end"]]
+    value = None if entity["value"] is None else flat(decoded(entity["value"], entity["syntax"]))
+    readings = " = ".join(dict.fromkeys(part for part in (words, value) if part))
+    qualifiers = "".join(f" ({key} {entity[key]})" for key in ("role", "group") if entity[key])
+    return f"{entity['name']}{': ' if readings else ''}{readings}{qualifiers}"
+
+
+def _pairings(report: Report, positions: Array) -> list[list[_Pairing]]:
+    results = report.entity_results
+    groups = _rows_by_case(results, positions)
+    rows = np.concatenate([np.empty(0, np.int64), *groups])
+    labels = _partners(report.run.suite.entities, results["label"].to_numpy()[rows])
+    found = _partners(report.run.entities, results["prediction"].to_numpy()[rows])
+    pairings = map(_Pairing, plain(results["outcome"].take(rows)), labels, found)
+    return [[next(pairings) for _ in group] for group in groups]
+
+
+def _partners(entities: pd.DataFrame, rows: Array) -> list[Row | None]:
+    present = iter(_records(entities, rows[rows >= 0], _SPAN_COLUMNS))
+    return [next(present) if row >= 0 else None for row in rows]
+
+
+def _rows_by_case(frame: pd.DataFrame, positions: Array) -> list[Array]:
+    owners = frame["case"].to_numpy()
+    return list(map(np.arange, owners.searchsorted(positions), owners.searchsorted(positions, "right")))
+
+
+def _records(frame: pd.DataFrame, rows: Array, columns: list[str]) -> list[Row]:
+    if not len(rows):
+        return []
+    taken = (frame[column].array.take(rows) for column in columns)
+    values = (column.to_numpy(dtype=object, na_value=None).tolist() for column in taken)
+    return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _SHOWN_IN_TABLE else text[: _SHOWN_IN_TABLE - 1] + "…"
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, tuple | list):
+        return ", ".join(map(str, value))
+    return "" if value is None else str(value)

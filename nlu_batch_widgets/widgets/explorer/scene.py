@@ -1,0 +1,154 @@
+"""A report and a choice in, the parts of the screen out. A part is worked out only when its inputs change."""
+
+import json
+import math
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from ...charts.binning import Box
+from ...charts.placement import Placement
+from ...errors import counted
+from ...frames import Array
+from ...scoring import Report
+from . import headline, panels
+from .choice import SECTION_NAMES, Choice, OneCase, Pair
+from .focus import Focus
+from .index import CaseIndex
+from .rows import table_rows
+
+PAGE_SIZE = 10
+
+_Value = TypeVar("_Value")
+
+
+class Scene:
+    def __init__(self, report: Report) -> None:
+        self._first_report = report
+        self._placement = Placement(report.run)
+        self._index = CaseIndex(report.run)
+        self._latest: dict[str, tuple[object, Any]] = {}
+
+    def report(self, choice: Choice) -> Report:
+        if choice.threshold == self._first_report.threshold:
+            return self._first_report
+        return self._kept("report", choice.threshold, lambda: self._first_report.at(choice.threshold))
+
+    def positions(self, choice: Choice) -> Array:
+        """Return the cases that the table lists, in its order."""
+
+        def find() -> Array:
+            focus = self.focus(choice)
+            mask = focus.in_section(choice.section) if choice.pick is None else focus.picked(choice.pick)
+            return self._index.ordered(self._searched(mask, choice), choice.order)
+
+        return self._kept("positions", _table_key(choice), find)
+
+    def parts(self, choice: Choice) -> dict[str, str | bytes]:
+        """Return each part by the name of the trait that carries it."""
+        report, threshold = self.report(choice), choice.threshold
+        panel, marks = self._panel(choice)
+        return {
+            "_about": self._kept("about", None, lambda: as_json(headline.about(report))),
+            "_choice": as_json(asdict(choice) | {"pick": _pick_for_browser(choice)}),
+            "_figures": self._kept("figures", threshold, lambda: as_json(headline.figures(report))),
+            "_filters": self._kept("filters", threshold, lambda: as_json(panels.filters(report))),
+            "_table": self._kept("table", (_table_key(choice), choice.page), lambda: self._table(choice)),
+            "_panel": panel,
+            "_marks": marks,
+        }
+
+    def _panel(self, choice: Choice) -> tuple[str, bytes]:
+        report, focus = self.report(choice), self.focus(choice)
+        panels_by_tab: dict[str, Callable[[], tuple[dict[str, Any], bytes]]] = {
+            "quadrants": lambda: panels.quadrants(focus, choice.window),
+            "confusions": lambda: (panels.confusions(report, choice.intent), b""),
+            "intents": lambda: (panels.scores(report.intents), b""),
+            "entities": lambda: (panels.scores(report.entities), b""),
+        }
+
+        def make() -> tuple[str, bytes]:
+            panel, marks = panels_by_tab[choice.tab]()
+            return as_json(panel), marks
+
+        return self._kept("panel", (_focus_key(choice), choice.tab, choice.window), make)
+
+    def _table(self, choice: Choice) -> str:
+        focus, positions = self.focus(choice), self.positions(choice)
+        pages = max(math.ceil(len(positions) / PAGE_SIZE), 1)
+        page = min(choice.page, pages - 1)
+        shown = positions[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
+        spots = focus.spots(shown)
+        groups = {
+            name: int(np.count_nonzero(self._searched(mask, choice))) for name, mask in focus.groups.items()
+        }
+        return as_json(
+            {
+                "title": _title(choice),
+                "size": _size(focus, choice, len(positions)),
+                "total": len(positions),
+                "groups": groups,
+                "page": page,
+                "pages": pages,
+                "first": page * PAGE_SIZE + 1,
+                "rows": [row | {"spots": spots[row["case"]]} for row in table_rows(focus.report, shown)],
+            }
+        )
+
+    def _searched(self, mask: Array, choice: Choice) -> Array:
+        return mask & self._index.containing(choice.search) if choice.search.strip() else mask
+
+    def focus(self, choice: Choice) -> Focus:
+        def make() -> Focus:
+            return Focus(self.report(choice), self._placement, choice.intent, choice.entity)
+
+        return self._kept("focus", _focus_key(choice), make)
+
+    def _kept(self, name: str, key: object, make: Callable[[], _Value]) -> _Value:
+        """Return the value last made under this name, or make it anew if its key has changed."""
+        if name not in self._latest or self._latest[name][0] != key:
+            self._latest[name] = key, make()
+        return cast(_Value, self._latest[name][1])
+
+
+def as_json(value: object) -> str:
+    """Return compact JSON. A part travels as text, which ipywidgets compares and sends without walking it."""
+    return json.dumps(value, separators=(",", ":"), allow_nan=False)
+
+
+def _focus_key(choice: Choice) -> object:
+    return choice.threshold, choice.intent, choice.entity
+
+
+def _table_key(choice: Choice) -> object:
+    return _focus_key(choice), choice.section, choice.pick, choice.search, choice.order
+
+
+def _pick_for_browser(choice: Choice) -> dict[str, Any] | None:
+    if isinstance(choice.pick, OneCase):
+        return {"case": choice.pick.position}
+    return choice.pick and {"box" if isinstance(choice.pick, Box) else "pair": choice.pick}
+
+
+def _title(choice: Choice) -> str:
+    if choice.pick is None:
+        return SECTION_NAMES[choice.section]
+    if isinstance(choice.pick, Pair):
+        return f"{choice.pick.expected} → {choice.pick.predicted}"
+    return "Chosen area" if isinstance(choice.pick, Box) else "Chosen point"
+
+
+def _size(focus: Focus, choice: Choice, rows: int) -> str:
+    """Say how many rows there are and, where the chart counts something else, how the two relate."""
+    size = counted(rows, "utterance")
+    if choice.search.strip():
+        return size
+    if isinstance(choice.pick, Box):
+        marks, noun = int(np.count_nonzero(choice.pick.holds(focus.points.x, focus.points.y))), "point"
+    elif choice.pick is None and choice.section in focus.sections:
+        marks, noun = len(focus.sections[choice.section]), "prediction" if choice.section == "fp" else "label"
+    else:
+        return size
+    return size if marks == rows else f"{counted(marks, noun)} in {size}"

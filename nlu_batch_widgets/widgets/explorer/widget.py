@@ -1,0 +1,173 @@
+"""The widget: it holds the reader's choice, and keeps the browser and Python agreed about it."""
+
+import threading
+from functools import cache
+from typing import Any, ClassVar
+
+import anywidget
+import pandas as pd
+import traitlets
+
+from ...charts.confusions import live_confusion_chart
+from ...charts.quadrants import live_quadrant_chart
+from ...run import Run
+from ...scoring import Report, score
+from ...scoring.report import Counting
+from .. import assets
+from .choice import SECTION_NAMES, TABS, Choice
+from .focus import checked_position
+from .messages import read_request
+from .rows import case_details
+from .scene import Scene, as_json
+
+_CHOICES = ("threshold", "intent", "entity", "section", "search", "tab")
+
+
+class Explorer(anywidget.AnyWidget):
+    """A run's figures, charts and utterances, all linked.
+
+    Give it a `Run` to score, or a `Report`, whose threshold and counting it keeps unless told otherwise.
+    `threshold`, `intent`, `entity`, `section`, `search` and `tab` follow what is done on screen, and can be
+    set and observed like any widget's value. `selection` is what the table lists.
+    """
+
+    threshold = traitlets.Float(None, allow_none=True)
+    intent = traitlets.Unicode(None, allow_none=True)
+    entity = traitlets.Unicode(None, allow_none=True)
+    section = traitlets.Enum(list(SECTION_NAMES), "mistakes")
+    search = traitlets.Unicode("")
+    tab = traitlets.Enum(TABS, "quadrants")
+
+    _esm: ClassVar[str] = assets.script("explorer")
+    _css: ClassVar[str] = assets.styles("explorer")
+
+    # The parts of the screen. As widget state they arrive in order, reach every view, and outlast a reload.
+    _about = traitlets.Unicode().tag(sync=True)
+    _choice = traitlets.Unicode().tag(sync=True)
+    _figures = traitlets.Unicode().tag(sync=True)
+    _filters = traitlets.Unicode().tag(sync=True)
+    _table = traitlets.Unicode().tag(sync=True)
+    _panel = traitlets.Unicode().tag(sync=True)
+    _marks = traitlets.Bytes().tag(sync=True)
+    _specs = traitlets.Unicode().tag(sync=True)
+    _answered = traitlets.Unicode().tag(sync=True)
+
+    def __init__(
+        self, run_or_report: Run | Report, *, threshold: float | None = None, counting: Counting | None = None
+    ) -> None:
+        # JupyterLab delivers messages on a thread of their own, perhaps while a cell sets a choice.
+        self._lock = threading.RLock()
+        self._scene: Scene | None = None
+        report = _scored(run_or_report, threshold, counting)
+        self._scene = Scene(report)
+        tab = "entities" if report.summary["accuracy"] is None else "quadrants"
+        self._chosen = Choice(threshold=report.threshold, tab=tab)
+        super().__init__(
+            threshold=report.threshold, tab=tab, _specs=_specs(), **self._scene.parts(self._chosen)
+        )
+        self.on_msg(self._answer)
+
+    @property
+    def report(self) -> Report:
+        """The report at the current threshold."""
+        with self._lock:
+            return self._open_scene().report(self._chosen)
+
+    @property
+    def selection(self) -> pd.DataFrame:
+        """The rows of `report.cases` that the table lists, on all its pages and in its order."""
+        with self._lock:
+            return self.report.cases.take(self._open_scene().positions(self._chosen))
+
+    def close(self) -> None:
+        """Take the Explorer off the screen, and let go of its run."""
+        self._scene = None
+        if self.comm is not None:
+            self.on_msg(self._answer, remove=True)
+            self.layout.close()
+        super().close()
+
+    def __repr__(self) -> str:
+        return "<Explorer: closed>" if self._scene is None else repr(self.report)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        bundle = super()._repr_mimebundle_(**kwargs) if self._scene else None
+        if bundle is None:
+            return {"text/plain": repr(self)}, {}
+        # What a reader sees where there is no kernel, as on GitHub.
+        return bundle[0] | {"text/plain": repr(self), "text/html": self.report._repr_html_()}, bundle[1]
+
+    @traitlets.validate("threshold", "intent", "entity")
+    def _check(self, proposal: Any) -> Any:
+        """Refuse a value that the report would refuse, before it is stored."""
+        with self._lock:
+            choice = self._chosen.changed({proposal["trait"].name: proposal["value"]})
+            self._open_scene().focus(choice)
+        return proposal["value"]
+
+    @traitlets.observe(*_CHOICES)
+    def _follow(self, change: Any) -> None:
+        if change["new"] != getattr(self._chosen, change["name"]):
+            self._choose({change["name"]: change["new"]})
+
+    def _choose(self, changes: dict[str, Any], request_id: str | None = None) -> None:
+        with self._lock:
+            choice = self._chosen.changed(changes)
+            # A choice that can't be shown fails here, and leaves the last one standing.
+            parts = self._open_scene().parts(choice)
+            self._chosen = choice
+            with self.hold_sync():
+                for name, part in parts.items():
+                    setattr(self, name, part)
+                self._answered = request_id or self._answered
+            for name in _CHOICES:
+                setattr(self, name, getattr(self._chosen, name))
+
+    def _answer(self, _widget: object, message: Any, _buffers: object) -> None:
+        request_id = message.get("id") if isinstance(message, dict) else None
+        try:
+            kind, argument = read_request(message)
+            if kind == "choose":
+                self._choose(argument, request_id)
+            elif kind == "describe":
+                details = case_details(self.report, checked_position(argument, self.report))
+                self.send({"id": request_id, "json": as_json(details)})
+            else:
+                self.send({"id": request_id}, [assets.vega_bundle() if kind == "vega" else self._csv()])
+        except ValueError as refusal:
+            self.send({"id": request_id, "error": str(refusal)})
+        except Exception as failure:
+            self.send(
+                {"id": request_id, "error": f"The Explorer failed: {type(failure).__name__}: {failure}"}
+            )
+            raise
+
+    def _csv(self) -> bytes:
+        from ...exports import results_csv
+
+        with self._lock:
+            return results_csv(self.report, self._open_scene().positions(self._chosen))
+
+    def _open_scene(self) -> Scene:
+        if self._scene is None:
+            raise ValueError("This Explorer is closed. Make a new one from the run.")
+        return self._scene
+
+
+def _scored(source: Run | Report, threshold: float | None, counting: Counting | None) -> Report:
+    if isinstance(source, Run):
+        return score(source, threshold=threshold, counting=counting or "standard")
+    if not isinstance(source, Report):
+        raise TypeError(
+            f"Explorer takes a Run (from run_suite or load_run) or a Report, not a {type(source).__name__}."
+        )
+    threshold = source.threshold if threshold is None else threshold
+    if counting not in (None, source.counting):
+        return score(source.run, threshold=threshold, counting=counting or source.counting)
+    return source if threshold == source.threshold else source.at(threshold)
+
+
+@cache
+def _specs() -> str:
+    charts = {"quadrants": live_quadrant_chart(), "confusions": live_confusion_chart()}
+    return as_json({name: chart.to_dict(validate=False) for name, chart in charts.items()})

@@ -1,0 +1,97 @@
+/** What was run, the headline figures, and the threshold slider. */
+
+import { button, changeDetector, div, fill, make, name, span } from "./dom.js";
+import { counted, shareOfRange, whole } from "./format.js";
+
+/** @import { Kernel } from "./kernel.js" */
+/** @import { About, Figure, Part } from "./types.js" */
+
+/** @param {Kernel} kernel @returns {Part} */
+export function headline(kernel) {
+  const { about } = kernel.state;
+  const figures = div("figures");
+  const slider = thresholdSlider(kernel, about);
+  const changed = changeDetector();
+
+  /** @param {Figure} figure */
+  function tile({ name, value, note, section }) {
+    const lines = [span("label", name), span("figure-value", value), span("note", note)];
+    const list = () => kernel.choose({ intent: null, entity: null, section: section ?? "all" });
+    const element = section ? button("figure alarming", list, ...lines) : div("figure", ...lines);
+    element.dataset.figure = name;
+    return element;
+  }
+
+  return {
+    element: make("header", "headline", {}, title(about), problems(about), div("readings", figures, slider.element)),
+    show(state) {
+      if (changed(state.figures)) fill(figures, ...state.figures.map(tile));
+      slider.show(state);
+    },
+  };
+}
+
+/** @param {About} about */
+function title(about) {
+  const suite = name(about.suite, "suite");
+  suite.title = about.description || about.suite;
+  const counting = `${about.counting === "kore" ? "Kore" : about.counting} counting`;
+  return div(
+    "title",
+    suite,
+    span("subtitle", about.target && name(about.target), span("", about.size), span("", counting)),
+    about.status !== "success" && span(`badge ${about.status === "failed" ? "bad" : ""}`, about.status),
+  );
+}
+
+/** @param {About} about */
+function problems({ problems, problemCount }) {
+  if (!problemCount) return null;
+  const rest = problemCount - problems.length;
+  const lines = [...problems, ...(rest ? [`… and ${whole(rest)} more, in suite.problems.`] : [])];
+  return make(
+    "details",
+    "problems",
+    {},
+    make("summary", "", {}, `${counted(problemCount, "problem")} in the suite`),
+    make("ul", "", { tabindex: 0 }, ...lines.map((line) => make("li", "", {}, line))),
+  );
+}
+
+/** @param {Kernel} kernel @param {About} about @returns {Part} */
+function thresholdSlider(kernel, about) {
+  const label = span("label", "Threshold");
+  if (!about.confidences) {
+    return { element: div("threshold", label, span("note", "None: this run has no confidences.")), show() {} };
+  }
+  const [low, high] = about.confidences;
+  const digits = Math.max(0, 2 - Math.floor(Math.log10(high - low || 1)));
+  const step = 10 ** -digits;
+  const min = Math.floor(low / step) * step;
+  const max = Math.ceil(high / step) * step;
+  const input = make("input", "", { type: "range", min, max, step, "aria-label": "Threshold" });
+  const reading = make("output", "threshold-value");
+
+  /** @param {number | null} threshold */
+  function display(threshold) {
+    const rounded = threshold?.toFixed(digits);
+    reading.value = threshold === null ? "none" : Number(rounded) === threshold ? `${rounded}` : `${+threshold.toPrecision(6)}`;
+    input.ariaValueText = reading.value;
+    input.style.setProperty("--nbw-share", String(shareOfRange(threshold, about)));
+  }
+
+  input.addEventListener("input", () => {
+    const threshold = input.valueAsNumber > low ? input.valueAsNumber : null;
+    display(threshold);
+    kernel.choose({ threshold });
+  });
+  const note = `${about.scale === "points" ? "Fewer points" : "Lower confidence"} counts as no intent`;
+  return {
+    element: div("threshold", div("threshold-top", label, reading), input, span("note", note)),
+    show({ choice }) {
+      if (kernel.behind) return;
+      input.valueAsNumber = choice.threshold ?? min;
+      display(choice.threshold);
+    },
+  };
+}

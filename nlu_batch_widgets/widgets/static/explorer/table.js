@@ -1,0 +1,123 @@
+/** The utterance table. It holds one page; the rest stays in the kernel. */
+
+import { button, changeDetector, div, emptyState, fill, icon, iconButton, make, name, searchBox, span } from "./dom.js";
+import { counted, whole } from "./format.js";
+import { tableRow } from "./row.js";
+
+/** @import { Kernel } from "./kernel.js" */
+/** @import { Part, State } from "./types.js" */
+
+const GROUPS = { mistakes: "Mistakes", errors: "Errors", all: "All" };
+/** @type {Record<string, {next: string, direction: string, words: string}>} */
+const ORDERS = {
+  confident: { next: "unsure", direction: "-1", words: "most confident first" },
+  unsure: { next: "suite", direction: "1", words: "least confident first" },
+  suite: { next: "confident", direction: "", words: "in suite order" },
+};
+
+/** @param {Kernel} kernel @param {(spots: [number, number][]) => void} light @returns {Part} */
+export function utteranceTable(kernel, light) {
+  const caption = make("div", "caption", { role: "status" });
+  const search = searchBox("Search utterances", (search) => kernel.choose({ search }));
+  const groups = Object.entries(GROUPS).map(([section, title]) => {
+    const count = span("group-count");
+    return { section, count, element: button("group", () => kernel.choose({ section }), title, count) };
+  });
+  const download = button("button", () => save(kernel, download), icon("download"), "Download");
+  download.title = "Save these rows, from all pages, as CSV";
+  const sort = button("sort", () => kernel.choose({ order: ORDERS[kernel.state.choice.order].next }), "Confidence");
+  const titles = { result: "", utterance: "Utterance", expected: "Expected", predicted: "Predicted", confidence: sort, why: "Why" };
+  const headers = Object.entries(titles).map(([column, title]) =>
+    make("th", `cell-${column}`, { scope: "col", "aria-label": title ? null : "Result" }, title),
+  );
+  const head = make("thead", "", {}, make("tr", "", {}, ...headers));
+  const [grid, nothing, footer] = [make("table", "table", { "aria-label": "Utterances" }), div(""), pager(kernel)];
+  const [changed, pickChanged] = [changeDetector(), changeDetector()];
+  /** @type {Set<number>} */
+  const opened = new Set();
+
+  const tools = div("tools", div("groups", ...groups.map((group) => group.element)), search.element, download);
+  return {
+    element: div("utterances", div("toolbar", caption, tools), grid, nothing, footer.element),
+    show(state) {
+      const { table, choice } = state;
+      if (!kernel.behind && search.input.value !== choice.search) search.input.value = choice.search;
+      if (!changed(table, choice.order, choice.intent, choice.entity, choice.search)) return;
+      if (pickChanged(choice.pick?.case) && choice.pick?.case !== undefined) opened.add(choice.pick.case);
+      for (const position of opened) if (!table.rows.some((row) => row.case === position)) opened.delete(position);
+      for (const { section, count, element } of groups) {
+        count.textContent = whole(table.groups[section]);
+        element.ariaPressed = String(!choice.pick && choice.section === section);
+        element.hidden = section === "errors" && !table.groups.errors && choice.section !== section;
+      }
+      fill(caption, ...captionOf(state, kernel));
+      sort.dataset.direction = ORDERS[choice.order].direction;
+      fill(grid, head, ...table.rows.map((row) => tableRow(row, kernel, light, opened)));
+      grid.hidden = download.disabled = table.total === 0;
+      fill(nothing, table.total === 0 && noRows(state, kernel));
+      footer.show(state);
+      light([]);
+    },
+  };
+}
+
+/** Say what the table lists, with a way to undo each filter. @param {State} state @param {Kernel} kernel */
+function captionOf({ table, choice }, kernel) {
+  /** @param {string} text @param {Parameters<Kernel["choose"]>[0]} undo */
+  const filter = (text, undo) => span("filter", name(text), iconButton("cross", `Clear ${text}`, () => kernel.choose(undo)));
+  const focus = choice.intent ?? choice.entity;
+  const narrowed = choice.pick || !(choice.section in GROUPS);
+  return [
+    narrowed ? filter(table.title, choice.pick ? { pick: null } : { section: "mistakes" }) : make("strong", "", {}, table.title),
+    focus !== null && filter(focus, { intent: null, entity: null }),
+    span("size", table.size),
+  ];
+}
+
+/** @param {State} state @param {Kernel} kernel */
+function noRows({ table, choice }, kernel) {
+  const searching = choice.search.trim() !== "";
+  const flawless = !searching && !choice.pick && choice.section === "mistakes";
+  const others = `Show ${counted(table.groups.all, searching ? "other result" : "utterance")}`;
+  return emptyState(
+    flawless ? "No mistakes" : searching ? "No utterance here has that text" : "No utterances here",
+    table.groups.all > 0 && button("button", () => kernel.choose({ section: "all" }), others),
+  );
+}
+
+/** @param {Kernel} kernel @returns {Part} */
+function pager(kernel) {
+  const range = span("note range");
+  let page = 0;
+  /** @param {number} wanted */
+  const go = (wanted) => kernel.choose({ page: (page = Math.max(0, Math.min(kernel.state.table.pages - 1, wanted))) });
+  const back = [iconButton("first", "First page", () => go(0)), iconButton("previous", "Previous page", () => go(page - 1))];
+  const on = [iconButton("next", "Next page", () => go(page + 1)), iconButton("last", "Last page", () => go(Infinity))];
+  const legend = span("note legend", span("line agree", "agrees"), span("line differ", "differs"), span("line unjudged", "not judged"));
+  const element = div("pager", legend, range, ...back, ...on);
+  return {
+    element,
+    show({ table, choice, about, filters }) {
+      page = table.page;
+      const order = about.confidences ? `, ${ORDERS[choice.order].words}` : "";
+      range.textContent = `${whole(table.first)}–${whole(table.first + table.rows.length - 1)} of ${whole(table.total)}${order}`;
+      for (const control of back) control.ariaDisabled = String(page === 0);
+      for (const control of on) control.ariaDisabled = String(page === table.pages - 1);
+      legend.hidden = filters.entity.length === 0;
+      element.hidden = table.total === 0;
+    },
+  };
+}
+
+/** @param {Kernel} kernel @param {HTMLButtonElement} control */
+async function save(kernel, control) {
+  if (control.ariaDisabled === "true") return;
+  control.ariaDisabled = "true";
+  const file = await kernel.fetch("download", "text/csv").catch(kernel.listeners.failed);
+  control.ariaDisabled = "false";
+  if (!file) return;
+  const stem = kernel.state.about.suite.match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 80) ?? "suite";
+  const link = make("a", "", { href: URL.createObjectURL(file), download: `${stem}-results.csv` });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

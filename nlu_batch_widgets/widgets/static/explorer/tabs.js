@@ -1,0 +1,47 @@
+/** The tab bar, and the panel of the open tab. A tab is built when it is first opened. */
+
+import { button, div, make } from "./dom.js";
+
+/** @import { Kernel } from "./kernel.js" */
+/** @import { Part } from "./types.js" */
+
+/**
+ * @param {Kernel} kernel
+ * @param {Record<string, [title: string, build: () => Part]>} kinds
+ * @returns {Required<Part>}
+ */
+export function tabs(kernel, kinds) {
+  const names = Object.keys(kinds);
+  /** @type {Record<string, Part>} */
+  const built = {};
+  const buttons = names.map((tab) => button("tab", () => kernel.choose({ tab }), kinds[tab][0]));
+  const stage = make("div", "stage", { role: "tabpanel" });
+  let open = "";
+
+  /** @param {KeyboardEvent} event */
+  function keydown(event) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step) return;
+    const next = buttons.at((buttons.findIndex((tab) => tab === event.target) + step) % buttons.length);
+    next?.focus();
+    next?.click();
+  }
+
+  for (const tab of buttons) tab.role = "tab";
+  return {
+    element: div("", make("div", "tabs", { role: "tablist", keydown }, ...buttons), stage),
+    show(state) {
+      if (state.choice.tab !== open) {
+        open = state.choice.tab;
+        buttons.forEach((tab, place) => {
+          tab.ariaSelected = String(names[place] === open);
+          tab.tabIndex = names[place] === open ? 0 : -1;
+        });
+        stage.ariaLabel = kinds[open][0];
+        stage.replaceChildren((built[open] ??= kinds[open][1]()).element);
+      }
+      return built[open].show(state);
+    },
+    light: (spots) => built[open]?.light?.(spots),
+  };
+}

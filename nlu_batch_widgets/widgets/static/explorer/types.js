@@ -1,0 +1,83 @@
+/**
+ * The boundary with Python, in one place. scene.py makes the parts and messages.py reads the requests.
+ *
+ * @typedef {[left: number, right: number, bottom: number, top: number]} Box
+ * @typedef {{box?: Box, pair?: [string, string], case?: number}} Pick
+ * @typedef {object} Choice
+ * @property {number | null} threshold
+ * @property {string | null} intent
+ * @property {string | null} entity
+ * @property {string} section
+ * @property {Pick | null} pick
+ * @property {string} search
+ * @property {string} order
+ * @property {number} page
+ * @property {string} tab
+ * @property {Box} window
+ *
+ * @typedef {object} About
+ * @property {string} suite
+ * @property {string} description
+ * @property {string} target
+ * @property {string} size
+ * @property {string} status
+ * @property {string} counting
+ * @property {[number, number] | null} confidences
+ * @property {string} scale
+ * @property {number} problemCount
+ * @property {string[]} problems
+ *
+ * @typedef {{name: string, value: string, note: string, section: string | null}} Figure
+ * @typedef {[name: string, right: number, tested: number]} Tally
+ * @typedef {{all: [number, number], intent: Tally[], entity: Tally[]}} Filters
+ *
+ * @typedef {[text: string, verdict: string, note: string]} Tag
+ * @typedef {{text: string, lines: (string | null)[], tags: Tag[]}} Piece
+ * @typedef {object} Row
+ * @property {number} case
+ * @property {Piece[]} pieces
+ * @property {Tag[]} chips
+ * @property {string | null} expected
+ * @property {string | null} predicted
+ * @property {string[]} traits
+ * @property {number | null} confidence
+ * @property {string} outcome
+ * @property {string} result
+ * @property {string} why
+ * @property {[number, number][]} spots
+ *
+ * @typedef {{place: number, intent: string | null, confidence: number | null, expected: boolean}} Rank
+ * @typedef {[verdict: string, outcome: string, label: string | null, found: string | null]} Pairing
+ * @typedef {Row & {whole: Piece[] | null, ranking: Rank[], entities: Pairing[], facts: string[][]}} Details
+ *
+ * @typedef {object} Table
+ * @property {string} title
+ * @property {string} size
+ * @property {number} total
+ * @property {Record<string, number>} groups
+ * @property {number} page
+ * @property {number} pages
+ * @property {number} first
+ * @property {Row[]} rows
+ *
+ * @typedef {object} State A part keeps its identity until its content changes.
+ * @property {About} about
+ * @property {Choice} choice
+ * @property {Figure[]} figures
+ * @property {Filters} filters
+ * @property {Table} table
+ * @property {any} panel What the open tab shows. Each tab declares its own type.
+ * @property {DataView} marks
+ * @property {Record<string, object>} specs
+ *
+ * @typedef {object} Model The part of anywidget's model that is used here.
+ * @property {(name: string) => any} get
+ * @property {(event: string, listener: (...values: any[]) => void) => void} on
+ * @property {(message: object) => void} send
+ *
+ * @typedef {object} Part A piece of the screen.
+ * @property {HTMLElement} element
+ * @property {(state: State) => void | Promise<void>} show
+ * @property {(spots: [number, number][]) => void} [light]
+ */
+export {};
