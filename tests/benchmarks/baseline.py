@@ -64,6 +64,23 @@ def measure_peer(name, train, test):
     )
 
 
+def measure_held_out(name, train):
+    """Score a fifth of the training file. These are the figures to choose settings by."""
+    rows = np.random.default_rng(0).permutation(len(train))
+    held_out, rest = train.take(rows[: len(rows) // 5]), train.take(rows[len(rows) // 5 :])
+    predictions = nbw.Baseline(rest).predict(held_out.cases["text"].tolist())
+    show(f"{name}: held-out training cases, accuracy", f"{in_scope_accuracy(held_out, predictions):.4f}")
+    if len(held_out.entities):
+        show(f"{name}: held-out training cases, entity F1", f"{entity_f1(held_out, predictions):.4f}")
+
+
+def measure_one_example(name, train, test):
+    firsts = train.take(np.flatnonzero(~train.cases["intent"].duplicated()))
+    predictions = nbw.Baseline(firsts).predict(test.cases["text"].tolist())
+    show(f"{name}: one example an intent, accuracy", f"{in_scope_accuracy(test, predictions):.4f}")
+    show(f"{name}: one example an intent, calibration error", f"{calibration_error(test, predictions):.4f}")
+
+
 def invented_suite(cases, intents, seed):
     """Return cases of six common words and three of their intent's ten, all made of random letters."""
     letters = np.random.default_rng(0).choice(list("abcdefghijklmnopqrstuvwxyz"), (5000, 6))
@@ -95,6 +112,8 @@ def main():
             train, test = map(nbw.load_suite, paths)
             measure(name, train, test, target)
             measure_peer(name, train, test)
+            measure_held_out(name, train)
+            measure_one_example(name, train, test)
     else:
         print("Set NLU_BATCH_DATA to measure the public benchmarks too.")
     measure_scale(100_000, 1000)
