@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from tornado import web
 from tornado.httputil import HTTPServerRequest
 
-# Widgets load their code from blobs and Vega compiles expressions, so this limits only where things come from.
+# Widgets load their code from blobs and Vega compiles expressions, so only the sources are limited.
 CONTENT_SECURITY_POLICY = (
     "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'; form-action 'none'; frame-ancestors 'self'"
 )

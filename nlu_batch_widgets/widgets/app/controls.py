@@ -1,20 +1,17 @@
 """The top of the page: tabs, file boxes, Run, progress and problems. It draws state and reports clicks."""
 
-from pathlib import Path
-
 import anywidget
 import traitlets
 
+from .. import assets
 from .upload import CHUNK_BYTES, MAX_MEGABYTES
-
-_STATIC = Path(__file__).parent.parent / "static"
 
 
 class Controls(anywidget.AnyWidget):
-    """The kernel's end of static/app.js, which declares the shape of these values and of its requests."""
+    """The kernel's end of static/app, whose types.js declares the shape of these values."""
 
-    _esm = (_STATIC / "app.js").read_text(encoding="utf-8")
-    _css = "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in ("theme.css", "app.css"))
+    _esm = assets.script("app")
+    _css = assets.styles("app")
 
     tab = traitlets.Unicode("demo").tag(sync=True)
     cards = traitlets.Dict().tag(sync=True)

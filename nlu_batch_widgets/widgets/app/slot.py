@@ -62,7 +62,7 @@ class Slot(Generic[Loaded]):
         self._listed += _PROBLEMS_AT_A_TIME
 
     def describe(self) -> dict[str, Any]:
-        """Return what the page shows of this slot: the `Card` of app.js."""
+        """Return what the page shows of this slot: the `Card` of static/app/types.js."""
         errors_first = sorted(self._problems, key=lambda problem: problem.severity != "error")
         return {
             "name": self.name,

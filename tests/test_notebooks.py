@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
+
+
+@every_notebook
+def test_a_notebook_is_valid_and_stored_without_outputs(path):
+    notebook = nbformat.read(path, as_version=4)
+
+    nbformat.validate(notebook)
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
+
+
+@every_notebook
+def test_a_notebook_runs_without_warnings_shows_a_widget_and_writes_nothing(path, tmp_path, monkeypatch):
+    folder = tmp_path / "work"
+    folder.mkdir()
+    # Keep the developer's own kernels and IPython profile out of it.
+    for name in ("JUPYTER_DATA_DIR", "IPYTHONDIR"):
+        monkeypatch.setenv(name, str(tmp_path))
+    notebook = nbformat.read(path, as_version=4)
+
+    NotebookClient(notebook, timeout=300, startup_timeout=120, store_widget_state=False).execute(cwd=folder)
+
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert any(WIDGET in output.get("data", {}) for output in outputs)
+    assert [output.text for output in outputs if "Warning" in output.get("text", "")] == []
+    assert list(folder.iterdir()) == []
