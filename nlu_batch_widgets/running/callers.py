@@ -1,0 +1,123 @@
+"""Where a call is made: on the event loop, or on a thread."""
+
+import asyncio
+import contextvars
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from concurrent.futures import Future
+from contextlib import asynccontextmanager
+from functools import partial
+from queue import Empty, SimpleQueue
+from time import perf_counter
+from typing import Any, TypeAlias
+
+from ..suite import Suite
+from ..targets.base import Failure, Pace, Service
+from .models import Function, Model, Turn, awaited
+from .replies import Answer, Question, answer_to, failure_to
+
+Caller: TypeAlias = Callable[[Sequence[Question]], Awaitable[Turn]]
+
+
+def timed_out(questions: Sequence[Question], seconds: float) -> Turn:
+    failure = Failure(f"No answer within {seconds:g} s. If it needs longer, raise timeout.", "timeout", True)
+    return Turn([Answer(question.case, seconds, failure=failure) for question in questions])
+
+
+async def _ask_one(call: Callable[[Question], Awaitable[Any]], questions: Sequence[Question]) -> Turn:
+    question, start = questions[0], perf_counter()
+    try:
+        reply = await call(question)
+        return Turn([answer_to(question, reply, perf_counter() - start)])
+    except KeyboardInterrupt:
+        return Turn([], interrupted=True)
+    except (Exception, SystemExit, asyncio.CancelledError) as error:
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError from None
+        return Turn([failure_to(question, error, perf_counter() - start)])
+
+
+@asynccontextmanager
+async def service_caller(service: Service, suite: Suite, pace: Pace) -> AsyncIterator[Caller]:
+    async with service.connect(suite, pace) as ask:
+        yield partial(_ask_one, lambda question: ask(question.text, question.context))
+
+
+@asynccontextmanager
+async def async_caller(function: Function, timeout: float | None) -> AsyncIterator[Caller]:
+    async def call(questions: Sequence[Question]) -> Turn:
+        try:
+            async with asyncio.timeout(timeout):
+                return await _ask_one(function.call, questions)
+        except TimeoutError:
+            return timed_out(questions, timeout or 0)
+
+    yield call if timeout else partial(_ask_one, function.call)
+
+
+def start_thread(work: Callable[[], None]) -> None:
+    threading.Thread(target=contextvars.copy_context().run, args=[work], daemon=True).start()
+
+
+class Jobs:
+    """Work for plain functions, done by whichever thread calls `serve`.
+
+    By default that is the thread that started the run, so that a debugger, Ctrl-C and objects that belong
+    to one thread all work. Extra threads are daemons: a call that never returns must not hold up an exit.
+    """
+
+    def __init__(self) -> None:
+        self._queue: SimpleQueue[tuple[Future[Turn], Callable[[], Turn]] | None] = SimpleQueue()
+        self._closed = False
+        self.has_threads = False
+
+    def submit(self, job: Callable[[], Turn]) -> "Future[Turn]":
+        future: Future[Turn] = Future()
+        self._queue.put((future, job))
+        return future
+
+    def serve(self, patience: float | None) -> None:
+        """Do one job, if one comes in time."""
+        try:
+            item = self._queue.get(timeout=patience)
+        except Empty:
+            return
+        if item is None:
+            self._queue.put(None)
+        elif item[0].set_running_or_notify_cancel():
+            try:
+                item[0].set_result(item[1]())
+            except BaseException as error:  # noqa: BLE001  The run raises it again.
+                item[0].set_exception(error)
+
+    def add_threads(self, count: int) -> None:
+        def serve_until_closed() -> None:
+            while not self._closed:
+                self.serve(None)
+
+        self.has_threads = True
+        for _ in range(count):
+            start_thread(serve_until_closed)
+
+    def close(self) -> None:
+        self._closed = True
+        self._queue.put(None)
+
+
+@asynccontextmanager
+async def thread_caller(model: Model, jobs: Jobs, timeout: float | None) -> AsyncIterator[Caller]:
+    loop = asyncio.get_running_loop()
+
+    def settle(reply: Awaitable[Any]) -> Any:
+        return asyncio.run_coroutine_threadsafe(awaited(reply), loop).result()
+
+    async def call(questions: Sequence[Question]) -> Turn:
+        try:
+            async with asyncio.timeout(timeout):
+                return await asyncio.wrap_future(jobs.submit(partial(model.take_turn, questions, settle)))
+        except TimeoutError:
+            # A thread can't be stopped, only replaced.
+            jobs.add_threads(1)
+            return timed_out(questions, timeout or 0)
+
+    yield call

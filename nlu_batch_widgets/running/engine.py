@@ -1,0 +1,173 @@
+"""The one loop that every target is run by."""
+
+import asyncio
+import random
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
+from time import monotonic
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from ..frames import Array, plain
+from ..suite import Suite
+from ..targets.base import Failure, Pace
+from .answers import answers_table
+from .callers import Caller
+from .models import TURN_SECONDS
+from .outages import OutageWatch
+from .pacing import Pacer
+from .replies import Answer, Question
+
+_SAVE_SECONDS = 0.25
+_GRACE_SECONDS = 1.0
+_FIRST_BACKOFF = 0.25
+_LONGEST_BACKOFF = 10.0
+_LONGEST_WAIT = 3_700.0
+_REFUSALS_OF_A_RUN = 10
+_REFUSALS_OF_A_CASE = 20
+
+
+class Plan(NamedTuple):
+    """How to call one target."""
+
+    caller: AbstractAsyncContextManager[Caller]
+    pace: Pace
+    first_turn: int = 1
+    largest_turn: int = 1
+    remote: bool = False
+
+
+class Engine:
+    def __init__(
+        self, suite: Suite, positions: Array, plan: Plan, save: Callable[[pa.Table | None], bool] | None
+    ) -> None:
+        """`save` gets the new answers, or None, a few times a second, and returns whether to go on."""
+        self._texts = plain(suite.cases["text"])
+        self._parents = suite.cases["parent_intents"].to_numpy()
+        self._pending = deque[int](positions.tolist())
+        self._plan, self._save = plan, save
+        self._turn_size = plan.first_turn
+        self._pacer = Pacer(plan.pace)
+        self._watch = OutageWatch(self._pending, can_go_down=plan.remote)
+        self._unsaved: list[Answer] = []
+        self._calling: set[asyncio.Task[None] | None] = set()
+        self.tables: list[pa.Table] = []
+        self.done = 0
+        self.errors = 0
+        self.stopping = False
+        """Set this, from any thread, to end the run with what has been answered."""
+        self.outage: Failure | None = None
+
+    @property
+    def seconds_paused(self) -> float:
+        """How much longer the service has asked us to wait."""
+        return max(0.0, self._pacer.paused_until - monotonic())
+
+    async def run(self) -> None:
+        async with self._plan.caller as caller:
+            count = min(self._plan.pace.concurrency, len(self._pending))
+            workers = {asyncio.create_task(self._work(caller)) for _ in range(count)}
+            try:
+                while workers and not self.stopping:
+                    ended, workers = await asyncio.wait(
+                        workers, timeout=_SAVE_SECONDS, return_when=asyncio.FIRST_EXCEPTION
+                    )
+                    for worker in ended:
+                        worker.result()
+                    await self._flush()
+                # Calls in flight are paid for, so they get a moment to land.
+                if in_flight := workers & self._calling:
+                    await asyncio.wait(in_flight, timeout=_GRACE_SECONDS)
+            finally:
+                self.stopping = True
+                for worker in workers:
+                    worker.cancel()
+                await asyncio.gather(*workers, return_exceptions=True)
+                await self._flush()
+
+    async def _flush(self) -> None:
+        answers, self._unsaved = self._unsaved, []
+        table = answers_table(answers) if answers else None
+        if table is not None:
+            self.tables.append(table)
+        if self._save and not await asyncio.to_thread(self._save, table):
+            self.stopping = True
+
+    async def _work(self, caller: Caller) -> None:
+        pending, rested = self._pending, monotonic()
+        while pending and not self.stopping:
+            size = min(self._turn_size, len(pending) // self._plan.pace.concurrency) or 1
+            cases = [pending.popleft() for _ in range(size)]
+            questions = [Question(case, self._texts[case], self._parents[case]) for case in cases]
+            answers = await self._call(caller, questions)
+            pending.extendleft(reversed(cases[len(answers) :]))
+            good = [answer for answer in answers if answer.failure is None]
+            if good:
+                self._watch.answered()
+                self._unsaved += good
+                self.done += len(good)
+            if len(good) < len(answers):
+                for question, answer in zip(questions, answers, strict=False):
+                    if answer.failure:
+                        await self._retry(caller, question, answer)
+            # An async function that never awaits would otherwise keep the loop to itself.
+            if monotonic() - rested > 0.01:
+                await asyncio.sleep(0)
+                rested = monotonic()
+
+    async def _call(self, caller: Caller, questions: Sequence[Question]) -> list[Answer]:
+        started = await self._pacer.start()
+        answers: list[Answer] = []
+        task = asyncio.current_task()
+        self._calling.add(task)
+        try:
+            if not self.stopping:
+                answers, interrupted = await caller(questions)
+                self.stopping |= interrupted
+        finally:
+            self._calling.discard(task)
+            self._pacer.finish(answered=bool(answers) and answers[-1].failure is None)
+        if not answers:
+            return answers
+        failure = answers[-1].failure
+        if failure and (failure.throttled or failure.wait) and (failure.wait or 0) <= _LONGEST_WAIT:
+            self._pacer.slow_down(started, failure.wait)
+        elif not failure and self._plan.largest_turn > 1:
+            fitting = len(answers) * TURN_SECONDS / max(monotonic() - started, 1e-6)
+            size = max(self._plan.first_turn, min(int(fitting), 4 * len(answers)))
+            self._turn_size = min(size, self._plan.largest_turn)
+        return answers
+
+    async def _retry(self, caller: Caller, question: Question, answer: Answer) -> None:
+        """Ask again for as long as that is safe and allowed, and record how it ends."""
+        retries = refusals = 0
+        while (failure := answer.failure) and failure.retry:
+            if self._pacer.refusals >= _REFUSALS_OF_A_RUN or (failure.wait or 0) > _LONGEST_WAIT:
+                self._give_up(failure)
+                break
+            if failure.throttled and refusals < _REFUSALS_OF_A_CASE:
+                refusals += 1
+            elif retries < self._plan.pace.retries:
+                if not self.stopping:
+                    backoff = min(_LONGEST_BACKOFF, _FIRST_BACKOFF * 2**retries)
+                    await asyncio.sleep(backoff * random.uniform(0.5, 1))
+                retries += 1
+            else:
+                break
+            if self.stopping or not (answers := await self._call(caller, [question])):
+                return
+            answer = answers[0]
+        self._unsaved.append(answer)
+        self.done += 1
+        if answer.failure is None:
+            self._watch.answered()
+            return
+        self.errors += 1
+        if self._watch.failed(answer.case, answer.failure) and self._pending:
+            self._give_up(answer.failure)
+
+    def _give_up(self, failure: Failure) -> None:
+        self.outage = self.outage or failure
+        self.stopping = True

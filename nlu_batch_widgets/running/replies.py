@@ -1,0 +1,151 @@
+"""Checks what a user's function returned, and makes a row of it."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import fields
+from difflib import get_close_matches
+from enum import Enum
+from functools import lru_cache
+from numbers import Real
+from typing import Any, NamedTuple
+
+from ..errors import listed, quoted
+from ..prediction import Prediction, entity_row, optional_number, optional_text, ranked
+from ..targets.base import CallError, Context, Failure
+
+_FIELDS = tuple(field.name for field in fields(Prediction))
+_OTHER_NAMES = {"label": "intent", "score": "confidence", "intent_ranking": "ranking"}
+_LONGEST_MESSAGE = 2_000
+
+
+class Question(NamedTuple):
+    case: int
+    text: str
+    parent_intents: tuple[str, ...]
+
+    @property
+    def context(self) -> Context:
+        parents = self.parent_intents
+        return {"parent_intent": parents[-1] if parents else None, "parent_intents": parents}
+
+
+class Answer(NamedTuple):
+    case: int
+    latency: float
+    intent: str | None = None
+    tied_intents: tuple[str, ...] | None = None
+    confidence: float = math.nan
+    traits: list[str] | None = None
+    reason: str | None = None
+    response: str | None = None
+    capabilities: list[str] | None = None
+    entities: list[tuple[Any, ...]] | None = None
+    ranking: list[tuple[str, float]] | None = None
+    failure: Failure | None = None
+
+
+def answer_to(question: Question, reply: Any, latency: float) -> Answer:
+    """Return the reply as a row. One that makes no sense is that case's error."""
+    if type(reply) is str:
+        return Answer(question.case, latency, _name(reply))
+    try:
+        return _row(question, reply if isinstance(reply, Prediction) else _prediction(reply), latency)
+    except (TypeError, ValueError) as error:
+        message = f"The reply can't be understood: {error}."
+        return Answer(question.case, latency, failure=_failure(message))
+
+
+def failure_to(question: Question, error: BaseException, latency: float) -> Answer:
+    if isinstance(error, CallError):
+        return Answer(question.case, latency, failure=error.failure)
+    message = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return Answer(question.case, latency, failure=_failure(message)._replace(retry=True))
+
+
+def _failure(message: str) -> Failure:
+    message = str(optional_text(message))[:_LONGEST_MESSAGE]
+    # Request ids and addresses differ from call to call, though the cause does not.
+    return Failure(message, re.sub(r"\w*\d\w*", "#", message))
+
+
+def _prediction(reply: Any) -> Prediction:
+    if isinstance(reply, Mapping):
+        given = {field: reply[key] for field, key in _field_keys(tuple(reply))}
+        if isinstance(intent := given.get("intent"), Mapping) and "name" in intent:
+            given = {"confidence": intent.get("confidence")} | given | {"intent": intent["name"]}
+        return Prediction(**given)
+    if isinstance(reply, tuple) and len(reply) == 2 and isinstance(reply[1], Real):
+        return Prediction(reply[0], float(reply[1]))
+    return Prediction(_name(reply))
+
+
+@lru_cache(maxsize=64)
+def _field_keys(keys: tuple[Any, ...]) -> list[tuple[str, Any]]:
+    """Return which key holds each field. Other keys are ignored, unless they look like a slip."""
+    known = {_OTHER_NAMES[key]: key for key in keys if key in _OTHER_NAMES}
+    known |= {key: key for key in keys if key in _FIELDS}
+    others = [key for key in keys if key not in _FIELDS and key not in _OTHER_NAMES]
+    for key in others:
+        for meant in get_close_matches(str(key).lower(), set(_FIELDS) - set(known), 1, 0.8):
+            raise ValueError(f"its key {quoted(key)} should be {meant!r}")
+    if others and not known.keys() - {"confidence", "reason"}:
+        raise ValueError(f"its keys are {listed(map(quoted, keys))}, where ours are {listed(_FIELDS)}")
+    return list(known.items())
+
+
+def _name(value: Any) -> str | None:
+    if isinstance(value, str):
+        return optional_text(str.strip(value)) or None
+    if isinstance(value, Enum):
+        return _name(value.value if isinstance(value.value, str) else value.name)
+    if value is None or (isinstance(value, Real) and math.isnan(value)):
+        return None
+    if isinstance(value, Real) and float(value).is_integer():
+        # Class numbers: a table's 3 must meet a model's 3.0.
+        return str(value).removesuffix(".0")
+    raise ValueError(
+        f"{quoted(value)} is not an intent's name. Return a name, None, a Prediction, or a dict such as "
+        "{'intent': 'greet', 'confidence': 0.9}"
+    )
+
+
+def _names(values: Any) -> list[str] | None:
+    if values is None:
+        return None
+    return [name for value in ([values] if isinstance(values, str) else values) if (name := _name(value))]
+
+
+def _row(question: Question, prediction: Prediction, latency: float) -> Answer:
+    intent, tied = prediction.intent, None
+    if isinstance(intent, list | tuple):
+        winners = tuple(dict.fromkeys(_names(intent) or ()))
+        intent, tied = winners[0] if winners else None, winners[1:]
+    name = _name(intent)
+    ranking = ranked(prediction.ranking)
+    confidence = optional_number(prediction.confidence)
+    if prediction.confidence is None:
+        confidence = next((score for candidate, score in ranking if candidate.strip() == name), math.nan)
+    found = prediction.entities
+    if isinstance(found, Mapping):
+        found = [{"name": name, "value": value} for name, value in found.items() if value is not None]
+    entities = [entity_row(entity) for entity in found or ()]
+    for entity, start, end, *_ in entities:
+        if start is not None and not 0 <= start < end <= len(question.text):
+            raise ValueError(
+                f"the entity {quoted(entity)} runs from {start} to {end} in a text of {len(question.text)} "
+                "characters. Count so that text[start:end] is the entity"
+            )
+    return Answer(
+        question.case,
+        latency,
+        name,
+        tied,
+        confidence,
+        _names(prediction.traits),
+        optional_text(prediction.reason),
+        optional_text(prediction.response),
+        _names(prediction.capabilities),
+        entities,
+        ranking,
+    )

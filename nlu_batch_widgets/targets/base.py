@@ -1,0 +1,74 @@
+"""What the runner and a target agree on: a case's context, the pace to keep, and how a call can fail."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from typing import NamedTuple, TypeAlias, TypedDict
+
+from ..errors import TargetError
+from ..prediction import Prediction
+from ..run import Scale
+from ..suite import Suite
+
+
+class Context(TypedDict):
+    """What a bot may need to know besides the utterance."""
+
+    parent_intent: str | None
+    """The intent that is under way when the user says this."""
+    parent_intents: tuple[str, ...]
+    """The whole chain, outermost first."""
+
+
+class Rate(NamedTuple):
+    calls: float
+    seconds: float = 1.0
+
+
+class Pace(NamedTuple):
+    """How hard a target may be driven."""
+
+    concurrency: int = 1
+    rates: tuple[Rate, ...] = ()
+    timeout: float | None = None
+    retries: int = 0
+
+
+class Failure(NamedTuple):
+    """Why a call gave no answer, and what the runner may do about it."""
+
+    message: str
+    kind: str
+    """Equal for calls that failed in the same way."""
+    retry: bool = False
+    """Asking again is safe, and may help."""
+    throttled: bool = False
+    """The service asked us to slow down."""
+    wait: float | None = None
+    """The seconds that the service asked us to wait."""
+    systemic: bool = False
+    """The cause is in the settings or the account, so no other case will fare better."""
+
+
+class CallError(TargetError):
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.message)
+        self.failure = failure
+
+
+Ask: TypeAlias = Callable[[str, Context], Awaitable[Prediction]]
+
+
+class Service(ABC):
+    """A bot that is reached over a network."""
+
+    name: str
+    version: str = ""
+    intents: tuple[str, ...] = ()
+    entities: tuple[str, ...] = ()
+    scale: Scale = "absent"
+    pace: Pace
+
+    @abstractmethod
+    def connect(self, suite: Suite, pace: Pace) -> AbstractAsyncContextManager[Ask]:
+        """Open the connections for one run. The function raises `CallError` when a call fails."""
