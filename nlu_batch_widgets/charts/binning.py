@@ -14,6 +14,8 @@ from ..frames import Array
 MARK_BUDGET = 3000
 # With a part cell at each edge, the grid still has fewer cells than the budget has marks.
 _COLUMNS, _ROWS = 66, 36
+# Points a cell, on average.
+_THIN_ROW = 2
 
 
 class Box(NamedTuple):
@@ -43,10 +45,7 @@ class Binned(NamedTuple):
 
 
 def bin_points(x: Array, y: Array, window: Box, budget: int = MARK_BUDGET) -> Binned:
-    """Bin the points in a window. Cells are resolved into points while the budget lasts.
-
-    Mistakes, which lie top right and bottom left, come first, and among equals the emptiest cells.
-    """
+    """Bin the points in a window. Cells are resolved into points while the budget lasts."""
     width = _step(window.right - window.left, _COLUMNS)
     height = _step(window.top - window.bottom, _ROWS)
     first_column, first_row = math.floor(window.left / width), math.floor(window.bottom / height)
@@ -64,16 +63,28 @@ def bin_points(x: Array, y: Array, window: Box, budget: int = MARK_BUDGET) -> Bi
     counts = grid.ravel()[occupied]
     centre_x = (occupied % stride - 0.5 + first_column) * width
     centre_y = (occupied // stride - 0.5 + first_row) * height
-    is_right = (centre_x < 0) == (centre_y > 0)
-    queue = np.lexsort((counts, is_right))
-    resolved = counts == 1
-    resolved[queue[np.cumsum(counts[queue] - 1) <= budget - len(occupied)]] = True
+    resolved = _resolved(counts, centre_x < 0, centre_y > 0, occupied // stride, budget)
 
     is_resolved = np.zeros(grid.size, bool)
     is_resolved[occupied[resolved]] = True
     kept = ~resolved
     singles = np.flatnonzero(is_resolved[cells])
     return Binned(singles, centre_x[kept], centre_y[kept], counts[kept], width, height)
+
+
+def _resolved(counts: Array, left: Array, top: Array, rows: Array, budget: int) -> Array:
+    """Choose the cells to draw as points: the mistakes, then each right section, then the thin rows.
+
+    Each goes whole or not at all. A few crowded cells of points would look darker than fuller bins.
+    """
+    bands = rows * 2 + left
+    thin = (np.bincount(bands, counts) <= _THIN_ROW * np.bincount(bands))[bands]
+    resolved: Array = counts == 1
+    for cells in (left != top, left & top, ~left & ~top, thin & (left != top), thin):
+        wanted = resolved | cells
+        if counts[wanted].sum() + np.count_nonzero(~wanted) <= budget:
+            resolved = wanted
+    return resolved
 
 
 def _step(span: float, cells: int) -> float:

@@ -14,8 +14,9 @@ SECTIONS = {"tp": "True positive", "fp": "False positive", "fn": "False negative
 WHOLE_CHART = Box(-1.0, 1.0, -1.0625, 1.0625)
 
 _SIGNS = {"tp": (-1, 1), "fp": (1, 1), "fn": (-1, -1), "tn": (1, -1)}
-# Keeps a mark off the middle lines, where it would belong to two sections.
-_MARGIN = 0.02
+# Keeps a mark off the middle lines, where it would belong to two sections. It is one bin wide.
+_MARGIN = 1 / 32
+_FLOOR = 0.02
 # A confidence of 1 shares the last row of bins, and does not start a row of its own.
 _CEILING = 1 - 2**-20
 _GOLDEN_RATIO = 0.6180339887
@@ -40,7 +41,7 @@ class Placement:
             height = _fraction(hashes >> np.uint64(24))
         else:
             height = np.nan_to_num(self.height_of(run.predictions["confidence"].to_numpy()))
-        self._height = np.clip(height, _MARGIN, _CEILING).astype(np.float32)
+        self._height = np.clip(height, _FLOOR, _CEILING).astype(np.float32)
 
     def height_of(self, confidence: Array) -> Array:
         """Return confidences on the chart's scale, which runs from 0 to 1."""

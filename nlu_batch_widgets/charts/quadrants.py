@@ -66,13 +66,13 @@ def quadrant_chart(
     )
     tooltip = ["text:N", "expected:N", "predicted:N", "confidence:Q"]
     settings = chart_settings(Placement(report.run), report.threshold, marks["count"].to_numpy())
-    layers = alt.layer(*_layers(marks, tooltip), captions).properties(width=680, height=360)
+    layers = alt.LayerChart(layer=[*_layers(marks, tooltip), captions], width=680, height=360)
     return themed(layers, dark=dark, **settings)
 
 
 def live_quadrant_chart() -> alt.LayerChart:
     """Return the chart with no data, for a view that is given `mark_columns` and `chart_settings`."""
-    layers = alt.layer(*_layers(alt.NamedData("marks"), []))
+    layers = alt.LayerChart(layer=_layers(alt.NamedData("marks"), []))
     return themed(layers, dark=False, shown=list(WHOLE_CHART), confidences=0, cut=0, fullest=1, dot=30)
 
 

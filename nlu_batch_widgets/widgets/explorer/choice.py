@@ -7,7 +7,7 @@ from ...charts.binning import Box
 from ...charts.placement import SECTIONS, WHOLE_CHART
 
 SECTION_NAMES = {"mistakes": "Mistakes", "all": "All", "errors": "Errors", **SECTIONS}
-TABS = ("quadrants", "confusions", "intents", "entities")
+TABS = ("quadrants", "confusions", "intents", "entities", "groups")
 ORDERS = ("confident", "unsure", "suite")
 
 
@@ -25,6 +25,8 @@ class OneCase(NamedTuple):
 
 
 Pick = Box | Pair | OneCase
+Where = tuple[tuple[str, str], ...]
+"""Extra columns of the suite, each with the value that a case must have."""
 
 
 @dataclass(frozen=True)
@@ -42,14 +44,19 @@ class Choice:
     page: int = 0
     tab: str = "quadrants"
     window: Box = WHOLE_CHART
+    where: Where = ()
+    group_by: str | None = None
+    group_search: str = ""
 
     def changed(self, changes: dict[str, Any]) -> Self:
         """Return the choice with these changes, and without what they make meaningless."""
         implied: dict[str, Any] = {}
-        if changes.keys() - {"tab", "window"}:
+        if changes.keys() - {"tab", "window", "group_by", "group_search"}:
             implied["page"] = 0
-        if "section" in changes:
+        if "section" in changes or "where" in changes:
             implied["pick"] = None
+        if "group_by" in changes:
+            implied["group_search"] = ""
         if "intent" in changes or "entity" in changes:
             implied |= {"pick": None, "window": WHOLE_CHART}
         if changes.get("intent") is not None:

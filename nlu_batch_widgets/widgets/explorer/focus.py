@@ -7,9 +7,10 @@ import numpy as np
 from ...charts.binning import Box
 from ...charts.placement import SECTIONS, Placement, Points
 from ...errors import quoted
-from ...frames import Array, Column
+from ...frames import Array
 from ...scoring import Report
 from .choice import OneCase, Pick
+from .index import among
 
 
 class Focus:
@@ -28,9 +29,9 @@ class Focus:
         """The mistakes (errors among them), the errors, and all cases that have to do with the focus."""
         result = self.report.cases["result"]
         if self.intent is None and self.entity is None:
-            errors = _among(result, "error")
-            mistakes = _among(result, "failed", "error", "invalid")
-            return {"mistakes": mistakes, "all": np.ones(len(result), bool), "errors": errors}
+            errors = among(result, "error")
+            mistakes = among(result, "failed", "error", "invalid")
+            return {"mistakes": mistakes, "all": ~among(result, "pending"), "errors": errors}
         errors = self._unanswered()
         mistakes = errors | self._mask(self.sections["fp"]) | self._mask(self.sections["fn"])
         return {"mistakes": mistakes, "all": mistakes | self._mask(self.sections["tp"]), "errors": errors}
@@ -44,9 +45,7 @@ class Focus:
         cases = self.report.cases
         if isinstance(pick, OneCase):
             return self._mask(np.array([checked_position(pick.position, self.report)]))
-        return np.asarray(
-            _among(cases["expected"], pick.expected) & _among(cases["predicted"], pick.predicted)
-        )
+        return np.asarray(among(cases["expected"], pick.expected) & among(cases["predicted"], pick.predicted))
 
     def spots(self, positions: Array) -> dict[int, list[list[float]]]:
         """Return where in the chart each of these cases is. It may be in two sections, or in none."""
@@ -62,9 +61,9 @@ class Focus:
         if not self.report.summary["errors"]:
             return np.zeros(len(cases), bool)
         if self.intent is not None:
-            return np.asarray(_among(cases["result"], "error") & _among(cases["expected"], self.intent))
+            return np.asarray(among(cases["result"], "error") & among(cases["expected"], self.intent))
         results = self.report.entity_results
-        lost = _among(results["outcome"], "error") & _among(results["name"], self.entity)
+        lost = among(results["outcome"], "error") & among(results["name"], self.entity)
         return self._mask(results["case"].to_numpy()[lost])
 
     def _mask(self, positions: Array) -> Array:
@@ -77,13 +76,3 @@ def checked_position(position: int, report: Report) -> int:
     if position >= len(report.run):
         raise ValueError(f"This report has no case at position {quoted(position)}.")
     return int(position)
-
-
-def _among(column: Column, *values: str | None) -> Array:
-    """`isin` for a categorical column, by its codes alone."""
-    names, codes = column.cat.categories, column.array.codes  # type: ignore[attr-defined]
-    mask = np.zeros(len(column), bool)
-    for value in values:
-        if value in names:
-            mask |= codes == names.get_loc(value)
-    return mask

@@ -21,6 +21,7 @@ def about(report: Report) -> dict[str, Any]:
         "counting": report.counting,
         "confidences": run.confidence_range,
         "scale": run.scale,
+        "columns": [str(name) for name in run.suite.extra_columns],
         "problemCount": len(problems),
         "problems": problems["message"].head(_PROBLEMS_SHOWN).tolist(),
     }

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...frames import Array
+from ...frames import Array, Column
 from ...run import Run
 
 
@@ -29,15 +29,33 @@ class CaseIndex:
 
     def containing(self, search: str) -> Array:
         """Say which utterances hold this text, in any letter case. No character is special."""
-        # A browser can cut an emoji in two, and Arrow refuses the half.
-        wanted = pc.utf8_lower(search.strip().encode(errors="ignore").decode()).as_py()
-        if wanted != self._last_search[0]:
-            # RE2 finds a literal several times faster than Arrow's own substring search does.
-            literal = "".join(f"\\x{{{ord(character):x}}}" for character in wanted)
-            found = pc.match_substring_regex(self._lowered, literal).fill_null(False)
-            self._last_search = wanted, np.asarray(found)
+        if search != self._last_search[0]:
+            self._last_search = search, containing(self._lowered, search)
         return self._last_search[1]
 
     @cached_property
     def _lowered(self) -> Any:
-        return pc.utf8_lower(pa.array(self._run.suite.cases["text"]))
+        return lowered(self._run.suite.cases["text"])
+
+
+def lowered(texts: Any) -> Any:
+    """Return a column of text as an Arrow array, ready for `containing`."""
+    return pc.utf8_lower(pa.array(texts))
+
+
+def containing(lowered_texts: Any, search: str) -> Array:
+    # A browser can cut an emoji in two, and Arrow refuses the half.
+    wanted = pc.utf8_lower(search.strip().encode(errors="ignore").decode()).as_py()
+    # RE2 finds a literal several times faster than Arrow's own substring search does.
+    literal = "".join(f"\\x{{{ord(character):x}}}" for character in wanted)
+    return np.asarray(pc.match_substring_regex(lowered_texts, literal).fill_null(False))
+
+
+def among(column: Column, *values: str | None) -> Array:
+    """`isin` for a categorical column, by its codes alone."""
+    names, codes = column.cat.categories, column.array.codes  # type: ignore[attr-defined]
+    mask = np.zeros(len(column), bool)
+    for value in values:
+        if value in names:
+            mask |= codes == names.get_loc(value)
+    return mask

@@ -21,20 +21,25 @@ def _items(item: dict[str, Any], length: int) -> dict[str, Any]:
 
 
 _NAME = {"type": ["string", "null"]}
+_PAIR = _items({"type": "string"}, 2)
+_SEARCH = {"type": "string", "maxLength": 20_000}
 _POSITION = {"type": "integer", "minimum": 0}
 _BOX = _items({"type": "number", "minimum": -2, "maximum": 2}, 4)
-_PICKS = {"box": _BOX, "pair": _items({"type": "string"}, 2), "case": _POSITION}
+_PICKS = {"box": _BOX, "pair": _PAIR, "case": _POSITION}
 _CHANGES = {
     "threshold": {"type": ["number", "null"]},
     "intent": _NAME,
     "entity": _NAME,
     "section": {"enum": list(SECTION_NAMES)},
     "pick": _record(_PICKS, type=["object", "null"], minProperties=1, maxProperties=1),
-    "search": {"type": "string", "maxLength": 20_000},
+    "search": _SEARCH,
     "order": {"enum": list(ORDERS)},
     "page": _POSITION,
     "tab": {"enum": list(TABS)},
     "window": _BOX,
+    "where": {"type": "array", "items": _PAIR},
+    "group_by": {"type": "string"},
+    "group_search": _SEARCH,
 }
 _REQUESTS = {
     "choose": _record(_CHANGES),
@@ -59,6 +64,8 @@ def _changes(sent: dict[str, Any]) -> dict[str, Any]:
     changes = dict(sent)
     if "page" in sent:
         changes["page"] = int(sent["page"])
+    if "where" in sent:
+        changes["where"] = tuple(dict(sent["where"]).items())
     if sent.get("pick"):
         changes["pick"] = _pick(sent["pick"])
     if "window" in sent:

@@ -9,6 +9,7 @@ from ...charts.binning import Box
 from ...charts.confusions import confused_pairs, confusion_cells, matrix_settings
 from ...charts.quadrants import chart_settings, mark_columns
 from ...errors import counted
+from ...frames import plain
 from ...scoring import Report
 from .focus import Focus
 
@@ -21,6 +22,7 @@ def filters(report: Report) -> dict[str, Any]:
     summary = report.summary
     tested = sum(summary[key] for key in ("passed", "failed", "errors", "invalid"))
     return {
+        "cases": summary["cases"],
         "all": [summary["passed"], tested],
         "intent": _tallies(report.intents, ["tp", "tn"]),
         "entity": _tallies(report.entities, ["tp"]),
@@ -58,6 +60,11 @@ def scores(table: pd.DataFrame) -> dict[str, Any]:
     return {"columns": ["name", *columns[1:]], "rows": _rows(table[columns])}
 
 
+def groups(worst: pd.DataFrame, count: int) -> dict[str, Any]:
+    """Return the values of an extra column that fail most, and how many values there are."""
+    return {"columns": list(worst.columns), "rows": _rows(worst), "count": count}
+
+
 def _tallies(table: pd.DataFrame, right_columns: list[str]) -> list[list[Any]]:
     right = sum(table[column].to_numpy() for column in right_columns)
     wrong = sum(table[column].to_numpy() for column in ("fp", "fn", "errors"))
@@ -66,4 +73,4 @@ def _tallies(table: pd.DataFrame, right_columns: list[str]) -> list[list[Any]]:
 
 
 def _rows(table: pd.DataFrame) -> list[list[Any]]:
-    return list(table.to_numpy(dtype=object, na_value=None).tolist())
+    return [list(row) for row in zip(*(plain(table[name]) for name in table.columns), strict=True)]

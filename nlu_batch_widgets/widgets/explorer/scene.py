@@ -16,6 +16,7 @@ from ...scoring import Report
 from . import headline, panels
 from .choice import SECTION_NAMES, Choice, OneCase, Pair
 from .focus import Focus
+from .groups import Groups, narrowed
 from .index import CaseIndex
 from .rows import table_rows
 
@@ -29,12 +30,23 @@ class Scene:
         self._first_report = report
         self._placement = Placement(report.run)
         self._index = CaseIndex(report.run)
+        self.groups = Groups(report.run.suite)
         self._latest: dict[str, tuple[object, Any]] = {}
 
+    def whole_report(self, choice: Choice) -> Report:
+        """Return the report of every case, at the chosen threshold."""
+        return self._kept("whole", choice.threshold, lambda: _at(self._first_report, choice.threshold))
+
     def report(self, choice: Choice) -> Report:
-        if choice.threshold == self._first_report.threshold:
-            return self._first_report
-        return self._kept("report", choice.threshold, lambda: self._first_report.at(choice.threshold))
+        """Return the report that is on screen: that of the cases with the chosen values."""
+        if not choice.where:
+            return self.whole_report(choice)
+
+        def narrow() -> Report:
+            return narrowed(self._first_report, self.groups.within(choice.where))
+
+        base = self._kept("narrowed", choice.where, narrow)
+        return self._kept("report", _report_key(choice), lambda: _at(base, choice.threshold))
 
     def positions(self, choice: Choice) -> Array:
         """Return the cases that the table lists, in its order."""
@@ -48,13 +60,15 @@ class Scene:
 
     def parts(self, choice: Choice) -> dict[str, str | bytes]:
         """Return each part by the name of the trait that carries it."""
-        report, threshold = self.report(choice), choice.threshold
+        report, key = self.report(choice), _report_key(choice)
+        if choice.group_by is not None:
+            self.groups.require(choice.group_by)
         panel, marks = self._panel(choice)
         return {
-            "_about": self._kept("about", None, lambda: as_json(headline.about(report))),
+            "_about": self._kept("about", None, lambda: as_json(headline.about(self._first_report))),
             "_choice": as_json(asdict(choice) | {"pick": _pick_for_browser(choice)}),
-            "_figures": self._kept("figures", threshold, lambda: as_json(headline.figures(report))),
-            "_filters": self._kept("filters", threshold, lambda: as_json(panels.filters(report))),
+            "_figures": self._kept("figures", key, lambda: as_json(headline.figures(report))),
+            "_filters": self._kept("filters", key, lambda: as_json(panels.filters(report))),
             "_table": self._kept("table", (_table_key(choice), choice.page), lambda: self._table(choice)),
             "_panel": panel,
             "_marks": marks,
@@ -67,13 +81,21 @@ class Scene:
             "confusions": lambda: (panels.confusions(report, choice.intent), b""),
             "intents": lambda: (panels.scores(report.intents), b""),
             "entities": lambda: (panels.scores(report.entities), b""),
+            "groups": lambda: (self._group_panel(choice), b""),
         }
 
         def make() -> tuple[str, bytes]:
             panel, marks = panels_by_tab[choice.tab]()
             return as_json(panel), marks
 
-        return self._kept("panel", (_focus_key(choice), choice.tab, choice.window), make)
+        key = _focus_key(choice), choice.tab, choice.window, choice.group_by, choice.group_search
+        return self._kept("panel", key, make)
+
+    def _group_panel(self, choice: Choice) -> dict[str, Any]:
+        if choice.group_by is None:
+            raise ValueError("This suite has no extra columns to group by, such as language or channel.")
+        report = self.whole_report(choice)
+        return panels.groups(*self.groups.table(report, choice.group_by, choice.where, choice.group_search))
 
     def _table(self, choice: Choice) -> str:
         focus, positions = self.focus(choice), self.positions(choice)
@@ -118,8 +140,16 @@ def as_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 
+def _at(report: Report, threshold: float | None) -> Report:
+    return report if threshold == report.threshold else report.at(threshold)
+
+
+def _report_key(choice: Choice) -> object:
+    return choice.threshold, choice.where
+
+
 def _focus_key(choice: Choice) -> object:
-    return choice.threshold, choice.intent, choice.entity
+    return _report_key(choice), choice.intent, choice.entity
 
 
 def _table_key(choice: Choice) -> object:

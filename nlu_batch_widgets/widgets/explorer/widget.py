@@ -10,6 +10,7 @@ import traitlets
 
 from ...charts.confusions import live_confusion_chart
 from ...charts.quadrants import live_quadrant_chart
+from ...exports import results_csv
 from ...run import Run
 from ...scoring import Report, score
 from ...scoring.report import Counting
@@ -20,15 +21,15 @@ from .messages import read_request
 from .rows import case_details
 from .scene import Scene, as_json
 
-_CHOICES = ("threshold", "intent", "entity", "section", "search", "tab")
+_CHOICES = ("threshold", "intent", "entity", "section", "search", "tab", "group_by")
 
 
 class Explorer(anywidget.AnyWidget):
     """A run's figures, charts and utterances, all linked.
 
     Give it a `Run` to score, or a `Report`, whose threshold and counting it keeps unless told otherwise.
-    `threshold`, `intent`, `entity`, `section`, `search` and `tab` follow what is done on screen, and can be
-    set and observed like any widget's value. `selection` is what the table lists.
+    `threshold`, `intent`, `entity`, `section`, `search`, `tab`, `group_by` and `where` follow what is done
+    on screen, and can be set and observed like any widget's value. `selection` is what the table lists.
     """
 
     threshold = traitlets.Float(None, allow_none=True)
@@ -37,6 +38,10 @@ class Explorer(anywidget.AnyWidget):
     section = traitlets.Enum(list(SECTION_NAMES), "mistakes")
     search = traitlets.Unicode("")
     tab = traitlets.Enum(TABS, "quadrants")
+    group_by = traitlets.Unicode(None, allow_none=True)
+    """The extra column of the suite that the Groups tab tallies."""
+    where = traitlets.Dict()
+    """Narrows the whole screen to values of extra columns, as in `{"language": "de"}`. "" is a blank."""
 
     _esm: ClassVar[str] = assets.script("explorer")
     _css: ClassVar[str] = assets.styles("explorer")
@@ -61,17 +66,17 @@ class Explorer(anywidget.AnyWidget):
         report = _scored(run_or_report, threshold, counting)
         self._scene = Scene(report)
         tab = "entities" if report.summary["accuracy"] is None else "quadrants"
-        self._chosen = Choice(threshold=report.threshold, tab=tab)
-        super().__init__(
-            threshold=report.threshold, tab=tab, _specs=_specs(), **self._scene.parts(self._chosen)
-        )
+        group_by = next(iter(self._scene.groups.columns), None)
+        self._chosen = Choice(threshold=report.threshold, tab=tab, group_by=group_by)
+        choices = {name: getattr(self._chosen, name) for name in _CHOICES}
+        super().__init__(**choices, **self._scene.parts(self._chosen), _specs=_specs())
         self.on_msg(self._answer)
 
     @property
     def report(self) -> Report:
-        """The report at the current threshold."""
+        """The report of the whole run, at the current threshold."""
         with self._lock:
-            return self._open_scene().report(self._chosen)
+            return self._open_scene().whole_report(self._chosen)
 
     @property
     def selection(self) -> pd.DataFrame:
@@ -97,18 +102,25 @@ class Explorer(anywidget.AnyWidget):
         # What a reader sees where there is no kernel, as on GitHub.
         return bundle[0] | {"text/plain": repr(self), "text/html": self.report._repr_html_()}, bundle[1]
 
-    @traitlets.validate("threshold", "intent", "entity")
+    @traitlets.validate(*_CHOICES, "where")
     def _check(self, proposal: Any) -> Any:
         """Refuse a value that the report would refuse, before it is stored."""
+        name, value = proposal["trait"].name, proposal["value"]
+        if name == "where":
+            value = {str(column): "" if cell is None else str(cell).strip() for column, cell in value.items()}
         with self._lock:
-            choice = self._chosen.changed({proposal["trait"].name: proposal["value"]})
-            self._open_scene().focus(choice)
-        return proposal["value"]
+            if changes := self._changes(name, value):
+                self._open_scene().parts(self._chosen.changed(changes))
+        return value
 
-    @traitlets.observe(*_CHOICES)
+    @traitlets.observe(*_CHOICES, "where")
     def _follow(self, change: Any) -> None:
-        if change["new"] != getattr(self._chosen, change["name"]):
-            self._choose({change["name"]: change["new"]})
+        if changes := self._changes(change["name"], change["new"]):
+            self._choose(changes)
+
+    def _changes(self, name: str, value: Any) -> dict[str, Any]:
+        chosen = tuple(value.items()) if name == "where" else value
+        return {} if chosen == getattr(self._chosen, name) else {name: chosen}
 
     def _choose(self, changes: dict[str, Any], request_id: str | None = None) -> None:
         with self._lock:
@@ -122,6 +134,7 @@ class Explorer(anywidget.AnyWidget):
                 self._answered = request_id or self._answered
             for name in _CHOICES:
                 setattr(self, name, getattr(self._chosen, name))
+            self.where = dict(self._chosen.where)
 
     def _answer(self, _widget: object, message: Any, _buffers: object) -> None:
         request_id = message.get("id") if isinstance(message, dict) else None
@@ -143,8 +156,6 @@ class Explorer(anywidget.AnyWidget):
             raise
 
     def _csv(self) -> bytes:
-        from ...exports import results_csv
-
         with self._lock:
             return results_csv(self.report, self._open_scene().positions(self._chosen))
 

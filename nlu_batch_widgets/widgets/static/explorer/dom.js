@@ -44,6 +44,9 @@ export const button = (classes, click, ...children) =>
 export const iconButton = (picture, label, click) =>
   make("button", "icon-button", { type: "button", title: label, "aria-label": label, click }, icon(picture));
 
+/** A filter that is in force, with a button that takes it off. @param {string} text @param {() => void} clear */
+export const filterChip = (text, clear) => span("filter", name(text), iconButton("cross", `Clear ${text}`, clear));
+
 /** @param {string} label @param {(text: string) => void} typed */
 export function searchBox(label, typed) {
   const input = make("input", "", { type: "search", placeholder: label, "aria-label": label, dir: "auto" });

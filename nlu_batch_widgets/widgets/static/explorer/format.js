@@ -9,6 +9,9 @@ export const whole = (number) => WHOLE.format(number);
 /** @param {number} number @param {string} noun */
 export const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 
+/** A value of an extra column. @param {string} value */
+export const cellText = (value) => value || "(blank)";
+
 /** An undefined rate is a dash, and one short of perfect never rounds up to it.
  * @param {number | null} value */
 export const rate = (value) => (value === null ? "–" : (value < 1 ? Math.min(value, 0.999) : 1).toFixed(3));

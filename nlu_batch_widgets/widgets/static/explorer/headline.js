@@ -1,17 +1,18 @@
 /** What was run, the headline figures, and the threshold slider. */
 
-import { button, changeDetector, div, fill, make, name, span } from "./dom.js";
-import { counted, shareOfRange, whole } from "./format.js";
+import { button, changeDetector, div, fill, filterChip, make, name, span } from "./dom.js";
+import { cellText, counted, shareOfRange, whole } from "./format.js";
 
 /** @import { Kernel } from "./kernel.js" */
-/** @import { About, Figure, Part } from "./types.js" */
+/** @import { About, Figure, Part, State } from "./types.js" */
 
 /** @param {Kernel} kernel @returns {Part} */
 export function headline(kernel) {
   const { about } = kernel.state;
   const figures = div("figures");
   const slider = thresholdSlider(kernel, about);
-  const changed = changeDetector();
+  const narrowing = div("narrowing");
+  const [changed, whereChanged] = [changeDetector(), changeDetector()];
 
   /** @param {Figure} figure */
   function tile({ name, value, note, section }) {
@@ -23,16 +24,17 @@ export function headline(kernel) {
   }
 
   return {
-    element: make("header", "headline", {}, title(about), problems(about), div("readings", figures, slider.element)),
+    element: make("header", "headline", {}, title(about, narrowing), problems(about), div("readings", figures, slider.element)),
     show(state) {
       if (changed(state.figures)) fill(figures, ...state.figures.map(tile));
+      if (whereChanged(JSON.stringify(state.choice.where))) fill(narrowing, ...whereChips(state, kernel));
       slider.show(state);
     },
   };
 }
 
-/** @param {About} about */
-function title(about) {
+/** @param {About} about @param {HTMLElement} narrowing */
+function title(about, narrowing) {
   const suite = name(about.suite, "suite");
   suite.title = about.description || about.suite;
   const counting = `${about.counting === "kore" ? "Kore" : about.counting} counting`;
@@ -41,7 +43,16 @@ function title(about) {
     suite,
     span("subtitle", about.target && name(about.target), span("", about.size), span("", counting)),
     about.status !== "success" && span(`badge ${about.status === "failed" ? "bad" : ""}`, about.status),
+    narrowing,
   );
+}
+
+/** These filters change every figure, so they stand above them. @param {State} state @param {Kernel} kernel */
+function whereChips({ choice: { where }, filters }, kernel) {
+  const chips = where.map(([column, value]) =>
+    filterChip(`${column}: ${cellText(value)}`, () => kernel.choose({ where: where.filter(([other]) => other !== column) })),
+  );
+  return chips.length ? [span("size", `Only the ${counted(filters.cases, "utterance")} with`), ...chips] : [];
 }
 
 /** @param {About} about */

@@ -2,6 +2,7 @@
 
 import { confusionsTab } from "./confusions.js";
 import { div, make } from "./dom.js";
+import { groupsTab } from "./groups.js";
 import { headline } from "./headline.js";
 import { Kernel } from "./kernel.js";
 import { quadrantsTab } from "./quadrants.js";
@@ -58,6 +59,7 @@ function render({ model, el }) {
     confusions: ["Confusions", () => confusionsTab(kernel, closing.signal)],
     intents: ["Intents", () => scoresTab(kernel, "intent", closing.signal)],
     entities: ["Entities", () => scoresTab(kernel, "entity", closing.signal)],
+    ...(kernel.state.about.columns.length > 0 && { groups: ["Groups", () => groupsTab(kernel, closing.signal)] }),
   });
   const parts = [headline(kernel), panels, utteranceTable(kernel, panels.light)];
   root.ariaBusy = "true";

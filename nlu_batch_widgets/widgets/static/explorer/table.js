@@ -1,6 +1,6 @@
 /** The utterance table. It holds one page; the rest stays in the kernel. */
 
-import { button, changeDetector, div, emptyState, fill, icon, iconButton, make, name, searchBox, span } from "./dom.js";
+import { button, changeDetector, div, emptyState, fill, filterChip, icon, iconButton, make, searchBox, span } from "./dom.js";
 import { counted, whole } from "./format.js";
 import { tableRow } from "./row.js";
 
@@ -64,7 +64,7 @@ export function utteranceTable(kernel, light) {
 /** Say what the table lists, with a way to undo each filter. @param {State} state @param {Kernel} kernel */
 function captionOf({ table, choice }, kernel) {
   /** @param {string} text @param {Parameters<Kernel["choose"]>[0]} undo */
-  const filter = (text, undo) => span("filter", name(text), iconButton("cross", `Clear ${text}`, () => kernel.choose(undo)));
+  const filter = (text, undo) => filterChip(text, () => kernel.choose(undo));
   const focus = choice.intent ?? choice.entity;
   const narrowed = choice.pick || !(choice.section in GROUPS);
   return [

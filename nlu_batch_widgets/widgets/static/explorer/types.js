@@ -14,6 +14,9 @@
  * @property {number} page
  * @property {string} tab
  * @property {Box} window
+ * @property {[column: string, value: string][]} where
+ * @property {string | null} group_by
+ * @property {string} group_search
  *
  * @typedef {object} About
  * @property {string} suite
@@ -24,12 +27,13 @@
  * @property {string} counting
  * @property {[number, number] | null} confidences
  * @property {string} scale
+ * @property {string[]} columns The suite's extra columns.
  * @property {number} problemCount
  * @property {string[]} problems
  *
  * @typedef {{name: string, value: string, note: string, section: string | null}} Figure
  * @typedef {[name: string, right: number, tested: number]} Tally
- * @typedef {{all: [number, number], intent: Tally[], entity: Tally[]}} Filters
+ * @typedef {{cases: number, all: [number, number], intent: Tally[], entity: Tally[]}} Filters
  *
  * @typedef {[text: string, verdict: string, note: string]} Tag
  * @typedef {{text: string, lines: (string | null)[], tags: Tag[]}} Piece

@@ -1,0 +1,87 @@
+"""A suite's own columns, such as language: narrowing a report to a value, and tallying by value."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ...errors import listed, quoted
+from ...frames import Array, Column
+from ...scoring import Report, score
+from ...suite import Suite
+from .choice import Where
+from .index import among, containing, lowered
+
+GROUPS_SHOWN = 500
+
+
+class _Coded(NamedTuple):
+    codes: Array
+    values: "pd.Index[str]"
+    """Without outer spaces. "" stands for every kind of blank."""
+
+
+class Groups:
+    """The cases by their value in each extra column. A column is coded when it is first asked for."""
+
+    def __init__(self, suite: Suite) -> None:
+        self._size = len(suite)
+        self._cells: dict[str, Column] = {str(name): suite.cases[name] for name in suite.extra_columns}
+        self._coded: dict[str, _Coded] = {}
+        self.columns = list(self._cells)
+
+    def within(self, where: Where) -> Array:
+        """Say which cases have all these values."""
+        mask = np.ones(self._size, bool)
+        for column, value in where:
+            codes, values = self._column(column)
+            if value not in values:
+                known = listed(map(quoted, values[:10])) + (" and more" if len(values) > 10 else "")
+                raise ValueError(f"No case has {quoted(value)} as its {quoted(column)}. There is {known}.")
+            mask &= codes == values.get_loc(value)
+        return mask
+
+    def table(self, report: Report, column: str, where: Where, search: str) -> tuple[pd.DataFrame, int]:
+        """Tally the cases that the other columns' filters leave. Return the worst rows, out of how many."""
+        codes, values = self._column(column)
+        cases = report.cases
+        others = tuple(pair for pair in where if pair[0] != column)
+        kept = self.within(others) & ~among(cases["result"], "pending")
+        masks = {
+            "cases": kept,
+            "wrong_intent": among(cases["outcome"], "fp", "fn", "confused"),
+            "failed": among(cases["result"], "failed", "invalid"),
+            "errors": among(cases["result"], "error"),
+            "passed": among(cases["result"], "passed"),
+            "checked": cases["passed"].notna().to_numpy(),
+        }
+        counts = {
+            name: np.bincount(codes[mask & kept], minlength=len(values)) for name, mask in masks.items()
+        }
+        found = np.flatnonzero((counts["cases"] > 0) & containing(lowered(values), search))
+        worst = found[np.argsort(-(counts["failed"] + counts["errors"])[found], kind="stable")[:GROUPS_SHOWN]]
+        table = pd.DataFrame({"name": values[worst]} | {name: count[worst] for name, count in counts.items()})
+        return table.assign(pass_rate=table["passed"] / table["checked"]).drop(columns="checked"), len(found)
+
+    def require(self, column: str) -> None:
+        if column not in self._cells:
+            others = f"It has {listed(self.columns)}." if self.columns else "It has none."
+            raise ValueError(f"This suite has no extra column {quoted(column)}. {others}")
+
+    def _column(self, column: str) -> _Coded:
+        self.require(column)
+        if column not in self._coded:
+            cells = self._cells[column].astype("str").fillna("").str.strip()
+            self._coded[column] = _Coded(*pd.factorize(cells))
+        return self._coded[column]
+
+
+def narrowed(report: Report, within: Array) -> Report:
+    """Score as if only these cases had been asked.
+
+    Unlike a shorter run, that keeps each case's position, and each name that the whole suite labels.
+    """
+    run = report.run
+    predictions = run.predictions.assign(asked=run.predictions["asked"].to_numpy() & within)
+    return score(replace(run, predictions=predictions), threshold=report.threshold, counting=report.counting)
