@@ -1,9 +1,11 @@
 """The two errors that users meet. Their messages say where, what, and what to do."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 _PROBLEMS_IN_MESSAGE = 1_000
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class Problem(NamedTuple):
@@ -48,3 +50,8 @@ def listed(items: Iterable[object], limit: int = 10) -> str:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """Return "1 case" or "1,200 cases"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)

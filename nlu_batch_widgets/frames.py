@@ -66,7 +66,12 @@ def objects(values: Iterable[Any]) -> Column:
 
 def plain(column: Column) -> list[Any]:
     """Return a column as a list of Python values, with None where one is missing."""
-    return list(column.to_numpy(dtype=object, na_value=None).tolist())
+    return list(column.to_numpy(dtype=object, na_value=None).tolist())  # type: ignore[call-overload]
+
+
+def where(mask: "Array | Column") -> Array:
+    """Return the positions at which a mask is true."""
+    return np.flatnonzero(mask)
 
 
 def nonempty(column: Column) -> Array:
@@ -83,7 +88,7 @@ def exploded(column: Column) -> tuple[Array, Column]:
 
 
 def folded(text: str) -> str:
-    """Return what is left of a name or value once outer spaces, letter case and Unicode form are set aside."""
+    """Return a name or value with its outer spaces, letter case and Unicode form set aside."""
     return unicodedata.normalize("NFC", text.strip().casefold())
 
 

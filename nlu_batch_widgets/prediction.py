@@ -140,6 +140,5 @@ def jsonable(value: Any) -> Any:
 
 
 def _is_offset(value: Any) -> bool:
-    return (type(value) is int or (isinstance(value, Real) and float(value).is_integer())) and abs(
-        value
-    ) < 2**53  # type: ignore[operator]
+    whole = type(value) is int or (isinstance(value, Real) and value % 1 == 0)
+    return whole and abs(int(value)) < 2**53

@@ -84,7 +84,7 @@ class Run:
 
     @property
     def status(self) -> str:
-        """`success`, `success with warning` (errors, or skipped rows), `failed` (only errors) or `partial`."""
+        """`success`, `success with warning` (errors, skipped rows), `failed` (only errors) or `partial`."""
         if self.partial:
             return "partial"
         errors = self.predictions["error"].count()

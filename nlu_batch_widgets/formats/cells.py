@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..errors import quoted
-from ..frames import Array, Column, objects, plain
+from ..frames import Array, Column, objects, plain, where
 from ..prediction import ENTITY_FIELDS, entity_row
 from .draft import Draft
 
@@ -29,7 +29,7 @@ def numbers(draft: Draft, cells: Column, what: str) -> Array:
     if (with_comma := cells.str.contains(",", regex=False)).any():
         cells = _without_commas(draft, cells, with_comma, what)
     valid = cells.str.fullmatch(_NUMBER).to_numpy()
-    bad = np.flatnonzero(~valid)
+    bad = where(~valid)
     bad = bad[~cells.take(bad).str.lower().isin(_NO_NUMBER).to_numpy()]
     draft.reject_all(
         (position, f"the {what} {quoted(cell)} is not a number. Write one such as 0.93, or leave it empty.")
@@ -50,9 +50,10 @@ def _without_commas(draft: Draft, cells: Column, with_comma: Column, what: str) 
         draft.reject_all(
             (
                 position,
-                f"the comma in the {what} {quoted(cells.iat[position])} could mark decimals or thousands. Write it without one.",
+                f"the comma in the {what} {quoted(cells.iat[position])} could mark decimals or thousands. "
+                "Write it without one.",
             )
-            for position in np.flatnonzero(with_comma)
+            for position in where(with_comma)
         )
     return cells.str.replace(",", "")
 
@@ -63,14 +64,14 @@ def flags(draft: Draft, cells: Column, what: str, default: Array | bool) -> Arra
     words = cells.fillna("").str.strip().str.lower()
     draft.reject_all(
         (position, f"{what} is {quoted(cells.iat[position])}. Write true or false.")
-        for position in np.flatnonzero(~words.isin(["", *_FLAGS]))
+        for position in where(~words.isin(["", *_FLAGS]))
     )
     return np.where(words == "", default, words.isin([word for word, value in _FLAGS.items() if value]))
 
 
 def parsed(draft: Draft, cells: Column, parse: Callable[[str], Any], fault: str) -> Iterator[tuple[int, Any]]:
     """Yield what each cell that is not empty holds, and reject the cases whose cell makes no sense."""
-    positions = np.flatnonzero(cells.fillna("").str.strip() != "") if cells.count() else np.array([], int)
+    positions = where(cells.fillna("").str.strip() != "") if cells.count() else np.array([], int)
     for position, cell in zip(positions.tolist(), plain(cells.take(positions)), strict=True):
         try:
             yield position, parse(cell.strip())

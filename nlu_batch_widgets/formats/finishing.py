@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import Problem, SuiteError, counted, quoted
-from ..frames import Array, folded, nonempty, repeat_numbers
+from ..frames import Array, folded, nonempty, repeat_numbers, where
 from ..suite import NONE_INTENTS, Suite, derived_ids, utterance_keys
 from . import limits
 from .draft import Draft
@@ -29,7 +29,7 @@ def finish(draft: Draft, source: Source, *, skip_invalid: bool, **details: Any) 
 
     problems = sorted([*source.problems, *draft.problems], key=lambda problem: problem.row or 0)
     errors = [problem for problem in problems if problem.severity == "error"]
-    usable = np.flatnonzero(~draft.rejected)
+    usable = where(~draft.rejected)
     if errors and not (skip_invalid and len(usable)):
         unusable = counted(len({error.row for error in errors}), draft.unit)
         way_out = " Mend them, or leave them out with skip_invalid=True (--skip-invalid)." * bool(len(usable))
@@ -53,12 +53,12 @@ def _check_texts(draft: Draft) -> None:
     blank = ((lengths == 0) | text.str.isspace().to_numpy()) & ~draft.rejected
     draft.reject_all(
         (position, f"the utterance is empty. Write it in, or delete the {draft.unit}.")
-        for position in np.flatnonzero(blank)
+        for position in where(blank)
     )
     limit = limits.UTTERANCE_CHARACTERS
     draft.reject_all(
         (position, f"the utterance has {lengths[position]:,} characters, over the limit of {limit:,}.")
-        for position in np.flatnonzero(lengths > limit)
+        for position in where(lengths > limit)
     )
 
 
@@ -74,7 +74,7 @@ def _settle_blank_intents(draft: Draft, source: Source, none_intents: tuple[str,
     elif len(blank) > 1 and blank.all():
         draft.note("No case has an intent, so intents are not scored.")
     else:
-        draft.warn(np.flatnonzero(blank), lambda _: "the intent is empty, so it is not labelled or scored.")
+        draft.warn(where(blank), lambda _: "the intent is empty, so it is not labelled or scored.")
     draft.cases["intent"] = intent
 
 
@@ -90,7 +90,7 @@ def _settle_ids(draft: Draft, keys: Array) -> None:
     given = ids
     while (repeats := repeat_numbers(pd.factorize(ids)[0])).any():
         ids = ids.mask(repeats > 0, ids + "#" + pd.Series(repeats + 1).astype("str"))
-    renamed = np.flatnonzero(ids != given)
+    renamed = where(ids != given)
     draft.warn(
         renamed,
         lambda index: (
@@ -106,7 +106,7 @@ def _warn_of_conflicts(draft: Draft, keys: Array, none_intents: Iterable[str]) -
     if not repeated.any():
         return
     intent, nones = draft.cases["intent"], set(map(folded, none_intents))
-    positions = np.flatnonzero(repeated & intent.notna().to_numpy())
+    positions = where(repeated & intent.notna().to_numpy())
     codes, names = pd.factorize(intent.take(positions))
     meanings = pd.factorize(np.array(["" if folded(name) in nones else folded(name) for name in names]))[0]
     later, first = _disagreements(positions, keys, meanings[codes])
@@ -122,7 +122,7 @@ def _warn_of_conflicts(draft: Draft, keys: Array, none_intents: Iterable[str]) -
     fingerprints = np.zeros(len(keys), np.uint64)
     hashes = pd.util.hash_pandas_object(labels[["name", "start", "end"]], index=False)
     np.add.at(fingerprints, labels["case"].to_numpy(), hashes.to_numpy())
-    positions = np.flatnonzero(repeated & draft.cases["fully_labelled"].to_numpy())
+    positions = where(repeated & draft.cases["fully_labelled"].to_numpy())
     later, first = _disagreements(positions, keys, fingerprints[positions])
     draft.warn(
         later,

@@ -43,7 +43,8 @@ _RESULT_ROLES = {
     "confidence": (
         "confidence",
         "confidencescore intentconfidence predictedconfidence predictionconfidence predictednodescore "
-        "predictedscore predictionscore predictedintentscore intentscore topscore conf probability prob proba",
+        "predictedscore predictionscore predictedintentscore intentscore topscore "
+        "conf probability prob proba",
         "score",
     ),
     "error": ("error errormessage",),

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import quoted
-from ..frames import Column, objects, plain, texts
+from ..frames import Column, objects, plain, texts, where
 from .draft import Draft, with_extras
 from .finishing import check_count
 from .headers import squeezed
@@ -42,10 +42,8 @@ def read_json(source: Source) -> Draft:
     check_count(source, len(items))
     respell(nested(respell(items, _CASE_KEYS), "entities"), _ENTITY_KEYS)
     records, faults = check_records(items, "kore")
-    cases = _cases(
-        *(text_field(records, key) for key in ("id", "input", "intent", "parentIntent")),
-        [record.get("entityOrder") for record in records],
-    )
+    orders = [record.get("entityOrder") for record in records]
+    cases = _cases(orders, *(text_field(records, key) for key in ("id", "input", "intent", "parentIntent")))
     cases = with_extras(cases, extra_fields(source, records, list(_CASE_KEYS)))
     draft = Draft(cases, np.arange(len(records)) + 1, "case")
     draft.reject_all(faults)
@@ -61,12 +59,12 @@ def read_csv(source: Source) -> Draft:
     own = intent.fillna("").str.strip()
     repeats_intent = own == own.where(has_input).ffill()
     opens = has_input | ((own != "") & ~repeats_intent).to_numpy() | (np.arange(len(text)) == 0)
-    starts, owner = np.flatnonzero(opens), np.cumsum(opens) - 1
+    starts, owner = where(opens), np.cumsum(opens) - 1
     table.refuse_missing_intents(starts)
 
     entities: list[Entities] = [[] for _ in starts]
     faults = list(table.faults)
-    stated = np.flatnonzero((names != "") | (values != ""))
+    stated = where((names != "") | (values != ""))
     for row, name, value in zip(stated, plain(names.take(stated)), plain(values.take(stated)), strict=True):
         if name and value:
             entities[owner[row]].append((name, value))
@@ -80,7 +78,7 @@ def read_csv(source: Source) -> Draft:
     def of_cases(column: Column) -> Column:
         return column.take(starts).reset_index(drop=True)
 
-    cases = _cases(*map(of_cases, (table.column("id"), text, intent, parent)), plain(orders))
+    cases = _cases(plain(orders), *map(of_cases, (table.column("id"), text, intent, parent)))
     used = ("id", "text", "intent", "parent_intents", "entity_order")
     extras = [
         (name, of_cases(column)) for name, column in table.others(used) if squeezed(name) not in _OWN_COLUMNS
@@ -104,7 +102,7 @@ def _each_distinct(column: Column, parse: Any) -> Column:
     return objects(map(parse, cells)).take(codes).reset_index(drop=True)
 
 
-def _cases(ids: Column, text: Column, intent: Column, parent: Column, orders: list[Any]) -> pd.DataFrame:
+def _cases(orders: list[Any], ids: Column, text: Column, intent: Column, parent: Column) -> pd.DataFrame:
     def intents(cell: str) -> tuple[str, ...]:
         return () if _TRAITS.match(cell) else _split(cell, r"\|")
 

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..errors import quoted
-from ..frames import Column, conform
+from ..frames import Column, conform, where
 from ..prediction import ranked
 from ..suite import LABEL_COLUMNS
 from . import cells
@@ -34,7 +33,7 @@ def read(source: Source) -> Draft:
     draft.reject_all(table.faults)
     if isinstance(source.content, pd.DataFrame):
         lost = 'the utterance is missing. If it is a word such as "NA", read with keep_default_na=False.'
-        draft.reject_all((position, lost) for position in np.flatnonzero(cases["text"].isna()))
+        draft.reject_all((position, lost) for position in where(cases["text"].isna()))
     _read_expectations(table, draft)
     if source.wants_run:
         _read_predictions(table, draft)
@@ -45,7 +44,7 @@ def _read_expectations(table: Table, draft: Draft) -> None:
     for role in LIST_COLUMNS:
         if role in table.roles:
             draft.cases[role] = cells.names(draft, table.column(role), role)
-    table.refuse_missing_intents(np.flatnonzero(~draft.cases["traits"].to_numpy().astype(bool)))
+    table.refuse_missing_intents(where(~draft.cases["traits"].to_numpy().astype(bool)))
     if "none_intents" in table.roles:
         stated = cells.names(draft, table.column("none_intents"), "none_intents", None).dropna()
         draft.details |= {"none_intents": stated.iat[0]} if len(stated) else {}

@@ -59,14 +59,15 @@ def check_records(
 
 
 def _shape(value: Any) -> Hashable:
-    kind = type(value)
+    kind: Any = type(value)
     if kind is dict:
         return (*value, *[str if type(item) is str else _shape(item) for item in value.values()])
     if kind is list:
         return (list, *map(_shape, value))
     if kind is float:
         kind = int if value.is_integer() else float
-    return kind if kind is not int or abs(value) < 2**53 else value
+    shape: Hashable = kind if kind is not int or abs(value) < 2**53 else value
+    return shape
 
 
 def _describe(error: Any, record: Any) -> Iterator[str]:

@@ -76,8 +76,9 @@ class Source:
         rest = error.doc[error.pos :]
         if not rest.strip() or error.msg.startswith("Unterminated"):
             return self.error(f"is JSON that stops short at {place}. Was the file cut off? Copy it again.")
+        fault = error.msg.removesuffix(" at").lower()
         return self.error(
-            f"is not valid JSON: {error.msg.removesuffix(' at').lower()} at {place}, before {quoted(rest, 30)}. "
+            f"is not valid JSON: {fault} at {place}, before {quoted(rest, 30)}. "
             "Look there for a missing or surplus comma, quote or bracket."
         )
 

@@ -4,12 +4,11 @@ import json
 from collections import defaultdict
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from ..frames import TEXT, Column, filled, plain, texts
+from ..frames import TEXT, Column, filled, plain, texts, where
 from ..run import Run
 from ..suite import NONE_INTENTS, Suite
 from .formulas import with_guards
@@ -96,10 +95,10 @@ def entity_objects(frame: pd.DataFrame) -> list[dict[str, Any]]:
     entities: list[dict[str, Any]] = [{} for _ in range(len(frame))]
     for name, column in frame.drop(columns="case").items():
         stated = column == "kore" if name == "syntax" else column.notna()
-        rows = np.flatnonzero(column.to_numpy().astype(bool) if name == "other_values" else stated)
+        rows = where(column.to_numpy().astype(bool) if name == "other_values" else stated)
         for row, value in zip(rows.tolist(), plain(column.take(rows)), strict=True):
             entities[row][str(name)] = value
-    for row in np.flatnonzero((frame["syntax"] == "json") & frame["value"].notna()):
+    for row in where((frame["syntax"] == "json") & frame["value"].notna()):
         entities[row]["value"] = json.loads(entities[row]["value"])
     return entities
 

@@ -66,9 +66,9 @@ class Table:
         is_frame = isinstance(self.source.content, pd.DataFrame)
         if is_frame and self.source.blank_intent is None and missing.any() and not missing.all():
             raise self.source.error(
-                f"has no intent in some rows ({listed(self.rows[positions[missing]])}). That is ambiguous, as "
-                'pandas reads the intent "None" as missing. Read the file with keep_default_na=False, or say '
-                'what these rows mean with blank_intent="none" or blank_intent="unlabelled".'
+                f"has no intent in some rows ({listed(self.rows[positions[missing]])}). That is ambiguous, "
+                'as pandas reads the intent "None" as missing. Read the file with keep_default_na=False, or '
+                'say what these rows mean with blank_intent="none" or blank_intent="unlabelled".'
             )
 
 
@@ -130,8 +130,9 @@ def _block(
     overfull = filled_rows[written_before[ends] > written_before[np.minimum(starts + len(header), ends)]]
     faults = {
         row: (
-            f"it has {len(rows[row])} cells but the header has {len(header)}; {quoted(rows[row][-1] or rows[row][len(header)])} "
-            "has no column. Put quotes around a cell that holds the separator."
+            f"it has {len(rows[row])} cells but the header has {len(header)}; "
+            f"{quoted(rows[row][-1] or rows[row][len(header)])} has no column. "
+            "Put quotes around a cell that holds the separator."
         )
         for row in overfull.tolist()
     }

@@ -31,7 +31,7 @@ async def _ask_one(call: Callable[[Question], Awaitable[Any]], questions: Sequen
         return Turn([answer_to(question, reply, perf_counter() - start)])
     except KeyboardInterrupt:
         return Turn([], interrupted=True)
-    except (Exception, SystemExit, asyncio.CancelledError) as error:
+    except (Exception, SystemExit, asyncio.CancelledError) as error:  # noqa: BLE001  It is this case's.
         if (task := asyncio.current_task()) and task.cancelling():
             raise asyncio.CancelledError from None
         return Turn([failure_to(question, error, perf_counter() - start)])

@@ -1,0 +1,43 @@
+"""`nlu-batch`. Commands import what they need when they run, so that `--help` is instant."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from ..errors import SuiteError, TargetError, printable
+from .app import app
+from .check import check
+from .run import run
+from .score import score
+
+__all__ = ["main"]
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        # A console or a pipe in a legacy code page must not make an utterance crash the command.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(context)
+        except BrokenPipeError:
+            raise
+        except (SuiteError, TargetError, OSError) as error:
+            message = str(error)
+            if isinstance(error, OSError) and error.filename:
+                message = f"{error.filename}: {error.strerror}."
+            click.echo("Error: " + "\n".join(map(printable, message.split("\n"))), err=True)
+            context.exit(1 if isinstance(error, TargetError) else 2)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[app, check, run, score],
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Exit status: 0 fine, 1 cases ended in errors, 2 bad input or usage.",
+)
+@click.version_option(package_name="nlu-batch-widgets")
+def main() -> None:
+    """Test a chatbot on a suite of utterances, and see what it gets wrong."""

@@ -1,0 +1,96 @@
+"""The arguments and options that several commands share."""
+
+import math
+import os
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import click
+
+Command: TypeAlias = Callable[..., None]
+
+INPUT = click.Path(path_type=Path)
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+
+
+def _column_names(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> Any:
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.BadParameter(f"{pair!r} has no '='. Write it as in --column text=Wording.")
+    return {role.strip().lower(): name or None for role, _, name in (pair.partition("=") for pair in pairs)}
+
+
+_READING = (
+    click.option("--format", metavar="NAME", help="The file's format, if its content does not show it."),
+    click.option(
+        "--column",
+        "columns",
+        metavar="ROLE=NAME",
+        multiple=True,
+        callback=_column_names,
+        help="Which column is which, as in text=Wording. Repeat it for each.",
+    ),
+    click.option(
+        "--none-intent",
+        "none_intents",
+        metavar="NAME",
+        multiple=True,
+        help="A name that means no intent, in place of the usual ones. Repeat it, or give '' for none.",
+    ),
+    click.option(
+        "--blank-intent",
+        type=click.Choice(["none", "unlabelled"]),
+        help="What an empty intent means.  [default: unlabelled]",
+    ),
+    click.option("--encoding", metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252."),
+    click.option("--skip-invalid", is_flag=True, help="Leave out the rows that can't be used."),
+)
+
+
+def reading_options(command: Command) -> Command:
+    """Add the options of `load_suite`, and pass them on together as `reading`."""
+
+    @wraps(command)
+    def with_reading(**arguments: Any) -> None:
+        names = ("format", "columns", "none_intents", "blank_intent", "encoding", "skip_invalid")
+        reading = {name: arguments.pop(name) for name in names}
+        given = reading["none_intents"]
+        reading["none_intents"] = [name for name in given if name] if given else None
+        command(reading=reading, **arguments)
+
+    for option in reversed(_READING):
+        option(with_reading)
+    return with_reading
+
+
+def _finite(context: click.Context, option: click.Parameter, threshold: float | None) -> float | None:
+    if threshold is not None and not math.isfinite(threshold):
+        raise click.BadParameter("it must be a number, such as 0.3.")
+    return threshold
+
+
+threshold = click.option(
+    "--threshold", type=float, callback=_finite, help="A confidence below this counts as no intent."
+)
+counting = click.option(
+    "--counting",
+    type=click.Choice(["standard", "kore"], case_sensitive=False),
+    default="standard",
+    show_default=True,
+    help="With kore, a wrong intent is a false positive only.",
+)
+
+
+def check_destination(out: Path | None, *inputs: Path | None) -> None:
+    """Refuse now what would otherwise fail, or destroy an input, after the work is done."""
+    if out is None:
+        return
+    if out.is_dir():
+        raise click.UsageError(f"{out} is a folder. Name a file to write.")
+    if not out.parent.is_dir() or not os.access(out.parent, os.W_OK):
+        raise click.UsageError(f"{out} can't be written: there is no folder {out.parent} to write in.")
+    if out.exists() and any(path and path.exists() and out.samefile(path) for path in inputs):
+        raise click.UsageError(f"{out} is also an input, and would be overwritten. Choose another name.")

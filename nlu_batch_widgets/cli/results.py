@@ -1,0 +1,43 @@
+"""What `run` and `score` do once they have a run."""
+
+import json
+from pathlib import Path
+
+import click
+
+from ..errors import counted, printable
+from ..exports.results import results_csv
+from ..formats.files import write_whole
+from ..run import Run
+from ..scoring.report import Counting, Report, score
+from ..suite import Suite
+
+_PROBLEMS_SHOWN = 5
+
+
+def mention_problems(suite: Suite, path: Path) -> None:
+    """Say on standard error what was repaired or left out, the rows left out first."""
+    problems = suite.problems.sort_values("severity", kind="stable")["message"]
+    for message in problems.head(_PROBLEMS_SHOWN):
+        click.echo(printable(f"{path.name}: {message}"), err=True)
+    if (rest := len(problems) - _PROBLEMS_SHOWN) > 0:
+        more = counted(rest, "more problem")
+        click.echo(printable(f"{path.name}: {more}; `nlu-batch check` lists them all."), err=True)
+
+
+def scored(run: Run, threshold: float | None, counting: Counting) -> Report:
+    report = score(run, counting=counting)
+    try:
+        return report if threshold is None else report.at(threshold)
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--threshold") from None
+
+
+def present(report: Report, out: Path | None, *, as_json: bool) -> None:
+    """Write and print the report, and exit with 1 unless every case was answered."""
+    if out:
+        write_whole(out, results_csv(report))
+    summary = report.summary
+    click.echo(json.dumps(summary) if as_json else repr(report))
+    if summary["errors"] or summary["invalid"] or report.run.partial:
+        raise click.exceptions.Exit(1)
