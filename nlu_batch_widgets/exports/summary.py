@@ -2,15 +2,17 @@
 
 import html
 import re
+import unicodedata
 from typing import Any
 
 import pandas as pd
 
-from ..errors import counted
+from ..errors import counted, printable
 from ..scoring import Report
 
 _ROWS_SHOWN = 8
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_LONGEST_NAME = 60
+_LONGEST_MESSAGE = 300
 
 _INTENT_FIGURES = {
     "accuracy": "Accuracy",
@@ -31,11 +33,6 @@ _ENTITY_FIGURES = {
     "entity_type_f1": "Entity F1, any overlap",
 }
 _PERCENTAGES = {"pass_rate", "accuracy", "in_scope_accuracy", "out_of_scope_recall", "entity_success"}
-
-
-def printable(text: str) -> str:
-    """Spell out the characters that a terminal would obey."""
-    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def heading(report: Report) -> tuple[str, str]:
@@ -77,10 +74,12 @@ def worst_rows(report: Report) -> dict[str, pd.DataFrame]:
     for title, table in (("Weakest intents", report.intents), ("Weakest entities", report.entities)):
         weak = table[table["f1"] < 1].nsmallest(_ROWS_SHOWN, "f1")
         rates = {name: weak[name].map(_rate) for name in ("precision", "recall", "f1")}
-        tables[title] = weak[[weak.columns[0], "support"]].assign(**rates)
-    tables["Most confused"] = report.confusions.head(_ROWS_SHOWN).drop(columns="share")
+        tables[title] = weak[[weak.columns[0], "support"]].map(_shortened).assign(**rates)
+    tables["Most confused"] = report.confusions.head(_ROWS_SHOWN).drop(columns="share").map(_shortened)
     errors = report.run.predictions["error"].value_counts().head(_ROWS_SHOWN)
-    tables["Errors"] = errors.reset_index(name="cases")
+    tables["Errors"] = errors.reset_index(name="cases")[["cases", "error"]].map(
+        lambda cell: _shortened(cell, _LONGEST_MESSAGE)
+    )
     return {title: table for title, table in tables.items() if len(table)}
 
 
@@ -90,8 +89,9 @@ def text_table(table: pd.DataFrame, *, header: bool = True) -> str:
     for name in table.columns:
         cells = [printable(str(cell)) for cell in [*([name] if header else []), *table[name]]]
         numeric = header and all(re.fullmatch(r"[\d.–]+", cell) for cell in cells[1:])
-        width = max(map(len, cells))
-        columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
+        width = max(map(_width, cells), default=0)
+        padded = ((cell, " " * (width - _width(cell))) for cell in cells)
+        columns.append([gap + cell if numeric else cell + gap for cell, gap in padded])
     return "\n".join("  " + "  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
@@ -116,6 +116,16 @@ def summary_html(report: Report) -> str:
         f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{title}</b><br>{settings}</p>'
         f'<div style="display:flex;flex-wrap:wrap;gap:0 2.5em">{blocks}</div></div>'
     )
+
+
+def _shortened(cell: Any, limit: int = _LONGEST_NAME) -> Any:
+    return cell[: limit - 1] + "…" if isinstance(cell, str) and len(cell) > limit else cell
+
+
+def _width(text: str) -> int:
+    """Return how many columns of a terminal the text takes."""
+    spacing = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)
 
 
 def _rate(value: Any, percentage: bool = False) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 from ..frames import Array, folded, nonempty, plain
 from ..run import Run
 from .pairing import Match, Pairing
-from .rates import precision_recall_f1, rates_table, share
+from .rates import counts_and_rates, precision_recall_f1, share
 
 
 def _among(*matches: Match) -> Array:
@@ -27,7 +27,8 @@ class EntityScores:
         labels, found = pairing.labels, pairing.found
         kept, extra = np.flatnonzero(asked[labels.case]), np.flatnonzero(found.free)
         nothing = np.full(len(extra), -1)
-        self._run = run
+        self._run, self._answered = run, answered
+        self.out_of_time = pairing.agreement.out_of_time
         self.names = pairing.names
         self.case = np.append(labels.case[kept], found.case[extra])
         self.label = np.append(kept, nothing)
@@ -67,33 +68,33 @@ class EntityScores:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        def count(names: Array, kept: Array) -> Array:
-            return np.bincount(names[kept], minlength=len(self.names))
+        labels, found = self._count_by(self.name), self._count_by(self.predicted_name)
+        columns = counts_and_rates(
+            tp=labels[Match.CORRECT],
+            fp=found[_FALSE_POSITIVE].sum(axis=0),
+            fn=labels[_FALSE_NEGATIVE].sum(axis=0),
+            tn=self._true_negatives(),
+            errors=labels[Match.ERROR],
+        )
+        columns |= {match.name.lower(): labels[match] for match in Match if _FALSE_NEGATIVE[match]}
+        columns |= {match.name.lower(): found[match] for match in (Match.SPURIOUS, Match.UNJUDGED)}
+        return pd.DataFrame({"entity": pd.array(self.names, dtype="str"), **columns})
 
-        # An entity is a true negative in each fully labelled case that neither expects nor gets it.
-        tested = self._negative_tests[self.case]
-        keys = self.case * len(self.names)
+    def _count_by(self, names: Array) -> Array:
+        """Return a row for each `Match` and a column for each name."""
+        counts = np.bincount(
+            (names + 1) * len(Match) + self.match, minlength=(len(self.names) + 1) * len(Match)
+        )
+        return counts.reshape(-1, len(Match))[1:].T
+
+    def _true_negatives(self) -> Array:
+        """Count, for each name, the fully labelled cases that neither expect it nor get it."""
+        tested, keys = self._negative_tests[self.case], self.case * len(self.names)
         labelled, predicted = tested & (self.name >= 0), tested & ~self._tp & (self.predicted_name >= 0)
         present = np.sort(np.append((keys + self.name)[labelled], (keys + self.predicted_name)[predicted]))
-        cases_with = count(present % max(len(self.names), 1), np.diff(present, prepend=-1) > 0)
-        table = rates_table(
-            "entity",
-            self.names,
-            tp=count(self.name, self._tp),
-            fp=count(self.predicted_name, self._fp),
-            fn=count(self.name, self._fn),
-            tn=np.count_nonzero(self._negative_tests) - cases_with,
-            errors=count(self.name, self.match == Match.ERROR),
-        )
-        mistakes = {
-            match.name.lower(): count(self.name, self.match == match)
-            for match in (Match.MISSED, Match.WRONG_BOUNDARY, Match.WRONG_TYPE, Match.WRONG_VALUE)
-        }
-        extras = {
-            match.name.lower(): count(self.predicted_name, self.match == match)
-            for match in (Match.SPURIOUS, Match.UNJUDGED)
-        }
-        return table.assign(**mistakes, **extras)
+        present = present[np.diff(present, prepend=-1) > 0]
+        cases_with = np.bincount(present % max(len(self.names), 1), minlength=len(self.names))
+        return np.count_nonzero(self._negative_tests) - cases_with
 
     @cached_property
     def summary(self) -> dict[str, float | None]:
@@ -114,7 +115,7 @@ class EntityScores:
         """Whether the target gave the entities in the order that the case states, where it states one."""
         wanted, found = self._run.suite.cases["entity_order"], self._run.entities
         stating = nonempty(wanted)
-        stating = stating[self._run.predictions["asked"].to_numpy()[stating]]
+        stating = stating[self._answered[stating]]
         given: dict[int, list[str]] = {case: [] for case in stating.tolist()}
         rows = found[np.isin(found["case"].to_numpy(), stating)] if given else found.iloc[:0]
         for case, name in zip(rows["case"].tolist(), plain(rows["name"]), strict=True):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..frames import Array, folded, plain
-from .intents import NO_INTENT
+from .intents import NO_INTENT, none_names
 from .values import decoded, flat
 
 if TYPE_CHECKING:
@@ -16,13 +16,14 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 
 
-def explain(report: "Report", positions: Array) -> list[str]:
+def explain(report: "Report", positions: Array, out_of_time: set[str]) -> list[str]:
     run = report.run
     rankings = _by_case(run.rankings, positions)
-    entity_mistakes = _entity_mistakes(report, positions)
+    entity_mistakes = _entity_mistakes(report, positions, out_of_time)
+    none = none_names(run)
     rows = zip(
         positions.tolist(),
-        _records(report.cases, positions, "expected", "predicted", "outcome", "result", "entities_in_order"),
+        _records(report.cases, positions, "expected", "outcome", "result", "entities_in_order"),
         _records(
             run.predictions, positions, "intent", "tied_intents", "confidence", "traits", "reason", "error"
         ),
@@ -32,11 +33,13 @@ def explain(report: "Report", positions: Array) -> list[str]:
     sentences = []
     for position, scored, said, case in rows:
         if scored["result"] in ("pending", "error"):
-            sentences.append(said["error"] or "Not asked yet.")
+            sentences.append("Not asked yet." if scored["result"] == "pending" else said["error"])
             continue
         parts = []
         if scored["outcome"] in ("fp", "fn", "confused"):
-            parts += _about_intent(report, scored, said, rankings[position])
+            named = folded(said["intent"] or "") not in none
+            cut = named and _is_below(said["confidence"], report.threshold)
+            parts += _about_intent(scored, said, rankings[position], cut=cut)
         if scored["result"] == "invalid":
             parts.append("The target does not report traits.")
         elif case["traits"]:
@@ -49,11 +52,13 @@ def explain(report: "Report", positions: Array) -> list[str]:
     return sentences
 
 
-def _about_intent(report: "Report", scored: Row, said: Row, ranking: list[Row]) -> list[str]:
-    named = said["intent"] is not None and not report.run.suite.means_no_intent(said["intent"])
-    cut = named and scored["predicted"] == NO_INTENT
+def _is_below(confidence: float | None, threshold: float | None) -> bool:
+    return confidence is not None and threshold is not None and confidence < threshold
+
+
+def _about_intent(scored: Row, said: Row, ranking: list[Row], *, cut: bool) -> list[str]:
     if said["tied_intents"] and not cut:
-        parts = [f"A tie between {' and '.join([said['intent'], *said['tied_intents']])}."]
+        parts = [f"A tie between {' and '.join([said['intent'] or NO_INTENT, *said['tied_intents']])}."]
     elif cut:
         parts = [f"{said['intent']} scored {said['confidence']:.3g}, below the threshold."]
     elif scored["outcome"] == "fp":
@@ -68,7 +73,7 @@ def _about_intent(report: "Report", scored: Row, said: Row, ranking: list[Row]) 
     return [*parts, said["reason"]] if said["reason"] else parts
 
 
-def _entity_mistakes(report: "Report", positions: Array) -> dict[int, list[str]]:
+def _entity_mistakes(report: "Report", positions: Array, out_of_time: set[str]) -> dict[int, list[str]]:
     run, results = report.run, report.entity_results
     results = results.take(_rows_of(results, positions))
     results = results[~results["outcome"].isin(["correct", "unjudged", "error"])]
@@ -88,6 +93,8 @@ def _entity_mistakes(report: "Report", positions: Array) -> dict[int, list[str]]
         else:
             show = _words if outcome == "wrong boundary" else _value
             sentence = f"{label['name']} should be {show(label, text)}, not {show(entity, text)}."
+            if label["value"] in out_of_time:
+                sentence += " Its pattern is too slow to try: simplify it."
         mistakes[case].append(sentence)
     return mistakes
 

@@ -8,12 +8,14 @@ import pandas as pd
 from ..frames import Array, exploded, folded, nonempty, texts
 from ..run import Run
 from .names import code_names
-from .rates import matthews, precision_recall_f1, rates_table, share
+from .rates import counts_and_rates, matthews, precision_recall_f1, share
 
 NO_INTENT = "(no intent)"
 
 
 class Outcome(IntEnum):
+    """In this order: right, then wrong, then not scored."""
+
     TP = 0
     TN = 1
     FP = 2
@@ -23,6 +25,11 @@ class Outcome(IntEnum):
     TRAIT = 6
     UNLABELLED = 7
     PENDING = 8
+
+
+def none_names(run: Run) -> set[str]:
+    """Return, folded, what means "no intent": our own name too, so that a report's table can be read back."""
+    return {"", NO_INTENT, *map(folded, run.suite.none_intents)}
 
 
 class IntentAnswers:
@@ -35,9 +42,10 @@ class IntentAnswers:
         names, (first, others), (said, tied, *_) = code_names(
             [cases["intent"], other_names],
             [predictions["intent"], tied_names, run.rankings["intent"], texts(list(run.known_intents))],
-            run.suite.means_no_intent,
+            none_names(run),
         )
         self.names = [*names, NO_INTENT]
+        self.name_array = pd.array(self.names, dtype="str")
         self.none = len(names)
         self.asked: Array = predictions["asked"].to_numpy()
         self.errored: Array = predictions["error"].notna().to_numpy() & self.asked
@@ -54,10 +62,28 @@ class IntentAnswers:
         said = np.where(said < 0, self.none, said)
         spoils = acceptable(tied_cases, said[tied_cases]) & ~acceptable(tied_cases, tied)
         said[tied_cases[spoils][::-1]] = tied[spoils][::-1]
-        self.said: Array = said
+        self.said: Array = np.where(self.answered, said, -1)
         self.true_if_kept = self._true_class(said[other_cases] == others, other_cases, others)
         self.true_if_cut = self._true_class(others == self.none, other_cases, others)
         self._check_traits(run)
+        self.outcome_if_kept = self._outcome(self.true_if_kept, self.said)
+        self.outcome_if_cut = self._outcome(self.true_if_cut, self.none)
+
+    def _outcome(self, expected: Array, predicted: Array | int) -> Array:
+        right, out_of_scope, unlabelled = expected == predicted, expected == self.none, expected < 0
+        # The first line that applies wins.
+        rules = [
+            (~self.asked, Outcome.PENDING),
+            (self.errored, Outcome.ERROR),
+            (unlabelled & self.has_traits, Outcome.TRAIT),
+            (unlabelled, Outcome.UNLABELLED),
+            (right & out_of_scope, Outcome.TN),
+            (right, Outcome.TP),
+            (out_of_scope, Outcome.FP),
+            (np.equal(predicted, self.none), Outcome.FN),
+        ]
+        conditions, outcomes = [rule[0] for rule in rules], [np.int8(rule[1]) for rule in rules]
+        return np.select(conditions, outcomes, np.int8(Outcome.CONFUSED))
 
     def _true_class(self, chosen: Array, other_cases: Array, others: Array) -> Array:
         true = self.first.copy()
@@ -84,42 +110,36 @@ class IntentScores:
 
     def __init__(self, answers: IntentAnswers, threshold: float | None) -> None:
         self.answers = answers
-        none, classes = answers.none, len(answers.names)
-        self.cut: Array = answers.confidence < (-np.inf if threshold is None else threshold)
-        self.expected = np.where(self.cut, answers.true_if_cut, answers.true_if_kept)
-        self.predicted = np.where(self.cut, none, answers.said)
-        self.predicted[~answers.answered] = -1
-        labelled = self.expected >= 0
-        self.right: Array = labelled & (self.expected == self.predicted)
-        self.wrong: Array = labelled & answers.answered & ~self.right
+        classes = len(answers.names)
+        cut = np.flatnonzero(
+            answers.answered & (answers.confidence < (-np.inf if threshold is None else threshold))
+        )
+        self.expected, self.predicted = answers.true_if_kept.copy(), answers.said.copy()
+        self.outcome = answers.outcome_if_kept.copy()
+        self.expected[cut], self.predicted[cut] = answers.true_if_cut[cut], answers.none
+        self.outcome[cut] = answers.outcome_if_cut[cut]
+        self.right: Array = self.outcome <= Outcome.TN.value
+        self.wrong: Array = ~self.right & (self.outcome <= Outcome.CONFUSED.value)
+        self._wrong_at = np.flatnonzero(self.wrong)
 
-        # Later lines overrule earlier ones.
-        outcome = np.full(len(labelled), Outcome.CONFUSED, np.int8)
-        outcome[self.predicted == none] = Outcome.FN
-        outcome[self.expected == none] = Outcome.FP
-        outcome[self.right] = Outcome.TP
-        outcome[self.right & (self.expected == none)] = Outcome.TN
-        outcome[~labelled] = Outcome.UNLABELLED
-        outcome[~labelled & answers.has_traits] = Outcome.TRAIT
-        outcome[answers.errored] = Outcome.ERROR
-        outcome[~answers.asked] = Outcome.PENDING
-        self.outcome = outcome
-
-        tp = np.bincount(self.expected[self.right], minlength=classes)
-        fp = np.bincount(self.predicted[self.wrong], minlength=classes)
-        fn = np.bincount(self.expected[self.wrong], minlength=classes)
-        errors = np.bincount(self.expected[labelled & answers.errored], minlength=classes)
+        # A row for each expected class, after one for the unlabelled cases; a column for each outcome.
+        keys = (self.expected + 1) * len(Outcome) + self.outcome
+        grid = np.bincount(keys, minlength=(classes + 1) * len(Outcome)).reshape(-1, len(Outcome))
+        self._totals = grid.sum(axis=0).tolist()
+        tp = grid[1:, [Outcome.TP, Outcome.TN]].sum(axis=1)
+        fn = grid[1:, [Outcome.FP, Outcome.FN, Outcome.CONFUSED]].sum(axis=1)
+        fp = np.bincount(self.predicted[self._wrong_at], minlength=classes)
         tn = tp.sum() + fn.sum() - tp - fp - fn
-        self._classes = rates_table("intent", answers.names, tp=tp, fp=fp, fn=fn, tn=tn, errors=errors)
+        self._classes = counts_and_rates(tp=tp, fp=fp, fn=fn, tn=tn, errors=grid[1:, Outcome.ERROR])
 
     def table(self) -> pd.DataFrame:
         """A row an intent. "No intent" comes last, where it was expected or predicted at all."""
-        none = self._classes.iloc[-1]
-        return self._classes if none["support"] or none["fp"] else self._classes.iloc[:-1]
+        table = pd.DataFrame({"intent": self.answers.name_array, **self._classes})
+        return table if self._classes["support"][-1] or self._classes["fp"][-1] else table.iloc[:-1]
 
     def confusions(self) -> pd.DataFrame:
-        names = pd.array(self.answers.names, dtype="str")
-        keys = self.expected[self.wrong] * len(names) + self.predicted[self.wrong]
+        names = self.answers.name_array
+        keys = self.expected[self._wrong_at] * len(names) + self.predicted[self._wrong_at]
         pairs, counts = np.unique(keys, return_counts=True)
         worst = np.argsort(-counts, kind="stable")
         expected, predicted = np.divmod(pairs[worst], len(names))
@@ -128,16 +148,16 @@ class IntentScores:
                 "expected": names.take(expected),
                 "predicted": names.take(predicted),
                 "cases": counts[worst],
-                "share": counts[worst] / self._classes["support"].to_numpy()[expected],
+                "share": counts[worst] / self._classes["support"][expected],
             }
         )
 
     def summary(self, counting: str) -> dict[str, float | None]:
         answers = self.answers
         tp, fp, errors, support, f1 = (
-            self._classes[column].to_numpy() for column in ("tp", "fp", "errors", "support", "f1")
+            self._classes[column] for column in ("tp", "fp", "errors", "support", "f1")
         )
-        count = np.bincount(self.outcome, minlength=len(Outcome)).tolist()
+        count = self._totals
         totals = {
             "tp": count[Outcome.TP],
             "tn": count[Outcome.TN],

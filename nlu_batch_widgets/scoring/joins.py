@@ -2,21 +2,46 @@
 
 import numpy as np
 
-from ..frames import Array
+from ..frames import Array, repeat_numbers
+from .sides import Pairs, joined
 
 
-def equal_keys(left: Array, right: Array) -> tuple[Array, Array]:
+def within(low: Array, high: Array, points: Array) -> Pairs:
+    """Return the positions of every range, its end excluded, and of each point that lies in it."""
+    order = np.argsort(points, kind="stable")
+    ordered = points[order]
+    first = np.searchsorted(ordered, low)
+    counts = np.searchsorted(ordered, high) - first
+    ranges = np.repeat(np.arange(len(low)), counts)
+    return ranges, order[np.arange(len(ranges)) + (first + counts - np.cumsum(counts))[ranges]]
+
+
+def equal_keys(left: Array, right: Array) -> Pairs:
     """Return every pair of positions at which the two arrays hold the same key."""
     order = np.argsort(right, kind="stable")
     ordered = right[order]
-    first = np.searchsorted(ordered, left, "left")
-    counts = np.searchsorted(ordered, left, "right") - first
-    lefts = np.repeat(np.arange(len(left)), counts)
-    within = np.arange(len(lefts)) - (np.cumsum(counts) - counts)[lefts]
-    return lefts, order[first[lefts] + within]
+    if not len(right) or (ordered[1:] == ordered[:-1]).any():
+        return within(left, left + 1, right)
+    # Usually no key repeats, and then one search is enough.
+    places = np.searchsorted(ordered[:-1], left)
+    lefts = np.flatnonzero(ordered[places] == left)
+    return lefts, order[places[lefts]]
 
 
-def one_to_one(left: Array, right: Array) -> tuple[Array, Array]:
+def in_turn(left: Array, right: Array) -> Pairs:
+    """Pair each key's first appearance on the left with its first on the right, and so on."""
+    turns = repeat_numbers(left), repeat_numbers(right)
+    most = max(turn.max(initial=0) for turn in turns) + 1
+    return equal_keys(left * most + turns[0], right * most + turns[1])
+
+
+def overlapping(left: Pairs, right: Pairs) -> Pairs:
+    """Return every pair of positions at which two (starts, ends) overlap: one starts inside the other."""
+    rights, lefts = within(right[0] + 1, np.maximum(right[1], right[0] + 1), left[0])
+    return joined(within(*left, right[0]), (lefts, rights))
+
+
+def one_to_one(left: Array, right: Array) -> Pairs:
     """Return as many of the candidate pairs as can stand with no row used twice."""
     contested = (np.bincount(left)[left] > 1) | (np.bincount(right)[right] > 1)
     if not contested.any():

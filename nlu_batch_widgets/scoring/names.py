@@ -1,7 +1,9 @@
 """Decides which of a suite's names and a bot's names are the same name."""
 
+import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -17,30 +19,31 @@ class Coded(NamedTuple):
     said: list[Array]
 
 
-def code_names(
-    expected: Sequence[Column], said: Sequence[Column], means_none: Callable[[str], bool] = lambda _: False
-) -> Coded:
+def code_names(expected: Sequence[Column], said: Sequence[Column], none: Collection[str] = ()) -> Coded:
     """Number the names in the suite's columns and the bot's alike.
 
     Outer spaces and letter case don't count, except between names that the bot itself tells apart by case.
-    A missing name gets -1, and one that means "none" gets `len(names)`.
+    A missing name gets -1, and one that is in `none` once folded gets `len(names)`.
     """
     factorized = [pd.factorize(column) for column in (*expected, *said)]
     spellings = [distinct.tolist() for _, distinct in factorized]
-    bot_names = {name.strip() for names in spellings[len(expected) :] for name in names}
+    bot_names = set(map(_exact, set().union(*spellings[len(expected) :])))
     twins = {key for key, count in Counter(map(folded, bot_names)).items() if count > 1}
 
-    def identity(name: str) -> str:
-        return name.strip() if folded(name) in twins else folded(name)
-
+    identities: dict[str, str] = {}
     shown: dict[str, str] = {}
-    for names in spellings:
-        for name in names:
-            if not means_none(name):
-                shown.setdefault(identity(name), name.strip())
+    for name in dict.fromkeys(chain.from_iterable(spellings)):
+        if (key := folded(name)) not in none:
+            identities[name] = _exact(name) if key in twins else key
+            shown.setdefault(identities[name], name.strip())
     numbers = {key: number for number, key in enumerate(shown)}
+    number_of = {name: numbers[key] for name, key in identities.items()}
     codes = [
-        np.array([*(numbers.get(identity(name), len(shown)) for name in names), -1])[positions]
+        np.array([*(number_of.get(name, len(shown)) for name in names), -1])[positions]
         for (positions, _), names in zip(factorized, spellings, strict=True)
     ]
     return Coded(list(shown.values()), codes[: len(expected)], codes[len(expected) :])
+
+
+def _exact(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip())

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from enum import IntEnum
-from functools import cache
 from itertools import groupby
-from typing import Any
+from operator import itemgetter
 
 import numpy as np
-import pandas as pd
 
-from ..frames import Array, Column, plain, texts
+from ..frames import Array, texts
 from ..run import Run
-from .joins import equal_keys, one_to_one
+from .agreement import Agreement
+from .joins import equal_keys, in_turn, one_to_one, overlapping
 from .names import code_names
-from .values import ValueMatcher, decoded
+from .sides import Pairs, Side, joined, where
+
+Key = Callable[[Side, Array], Array]
 
 
 class Match(IntEnum):
@@ -27,34 +28,6 @@ class Match(IntEnum):
     ERROR = 7
 
 
-class Side:
-    """The labels or the predictions, as arrays. `free` marks those still without a partner."""
-
-    def __init__(self, frame: pd.DataFrame, name: Array, text: Column, answered: Array) -> None:
-        self.frame = frame
-        self.name = name
-        self.case: Array = frame["case"].to_numpy()
-        self.start: Array = frame["start"].to_numpy(np.int64, na_value=-1)
-        self.end: Array = frame["end"].to_numpy(np.int64, na_value=-1)
-        self.placed: Array = self.start >= 0
-        self.free: Array = answered[self.case]
-        self._text = text
-
-    def values(self, rows: Array) -> list[str]:
-        """Return each row's value or, where it has none, the text that it covers."""
-        values = plain(self.frame["value"].take(rows))
-        unstated = np.flatnonzero([value is None for value in values])
-        rows = rows[unstated]
-        utterances = plain(self._text.take(self.case[rows]))
-        spans = zip(utterances, self.start[rows].tolist(), self.end[rows].tolist(), strict=True)
-        for position, (text, start, end) in zip(unstated.tolist(), spans, strict=True):
-            values[position] = text[start:end]
-        return values
-
-    def column(self, name: str, rows: Array) -> list[Any]:
-        return plain(self.frame[name].take(rows))
-
-
 class Pairing:
     """For each label, its `partner` among the predictions (or -1) and how they `match`."""
 
@@ -66,102 +39,103 @@ class Pairing:
         self.labels = Side(labels, label_names, cases["text"], answered)
         self.found = Side(run.entities, found_names, cases["text"], answered)
         self.partner = np.full(len(labels), -1)
-        self.match = np.where(self.labels.free, Match.MISSED, Match.ERROR).astype(np.int8)
+        self.match = np.where(self.labels.free, np.int8(Match.MISSED), np.int8(Match.ERROR))
         labelled_names = np.bincount(label_names, minlength=len(self.names)) > 0
         self.judged: Array = cases["fully_labelled"].to_numpy()[self.found.case] & labelled_names[found_names]
-        self._matcher = ValueMatcher()
+        self.agreement = Agreement(self.labels, self.found, len(cases))
+        # Offsets past every label's end are all alike, and cutting them there keeps the keys within 64 bits.
+        self._width = int(self.labels.end.max(initial=0)) + 2
         self._pair()
 
     def _pair(self) -> None:
         labels, found = self.labels, self.found
-        width = max(labels.end.max(initial=0), found.end.max(initial=0)) + 2
-
-        def span(side: Side, rows: Array) -> Array:
-            return np.asarray((side.case[rows] * width + side.start[rows]) * width + side.end[rows])
-
-        def name(side: Side, rows: Array) -> Array:
-            return np.asarray(side.case[rows] * len(self.names) + side.name[rows])
-
-        same_span = self._candidates(span, labels.placed, found.placed)
+        same_span = self._join(self._span, labels.placed, found.placed)
         same_name = labels.name[same_span[0]] == found.name[same_span[1]]
-        exact = _where(same_span, same_name)
-        self._settle(_where(exact, self._agree(*exact, by_value=False)), Match.CORRECT)
-
-        left, right = namesakes = self._candidates(name, labels.free, found.free)
-        both_placed = labels.placed[left] & found.placed[right]
-        unplaced = _where(namesakes, ~both_placed)
-        self._settle(_where(unplaced, self._agree(*unplaced, by_value=True)), Match.CORRECT)
-        self._gather_items(self._still_free(unplaced))
-
+        exact = where(same_span, same_name)
+        self._settle(joined(self.agreement.agreeing(exact, by_value=False), self._by_value()), Match.CORRECT)
+        self._gather_items()
         self._settle(exact, Match.WRONG_VALUE)
-        overlap = (labels.start[left] < found.end[right]) & (found.start[right] < labels.end[left])
-        self._settle(_where(namesakes, both_placed & overlap), Match.WRONG_BOUNDARY)
-        self._settle(unplaced, Match.WRONG_VALUE)
-        self._settle(_where(same_span, ~same_name & self.judged[same_span[1]]), Match.WRONG_TYPE)
+        self._settle(self._overlaps(), Match.WRONG_BOUNDARY)
+        # Two rows without offsets go last, since either could also have taken a row that has them.
+        for lefts, rights in (
+            (labels.placed, ~found.placed),
+            (~labels.placed, found.placed),
+            (~labels.placed, ~found.placed),
+        ):
+            self._settle(self._join(self._name, lefts, rights, in_turn), Match.WRONG_VALUE)
+        retyped = where(same_span, ~same_name)
+        self._settle(where(retyped, self.judged[retyped[1]]), Match.WRONG_TYPE)
 
-    def _candidates(
-        self, key: Callable[[Side, Array], Array], labels: Array, found: Array
-    ) -> tuple[Array, Array]:
-        lefts, rights = np.flatnonzero(labels & self.labels.free), np.flatnonzero(found & self.found.free)
-        left, right = equal_keys(key(self.labels, lefts), key(self.found, rights))
+    def _name(self, side: Side, rows: Array) -> Array:
+        return np.asarray(side.case[rows] * len(self.names) + side.name[rows])
+
+    def _value(self, side: Side, rows: Array) -> Array:
+        return np.asarray(side.case[rows] * self.agreement.tags + self.agreement.tag[side][rows])
+
+    def _span(self, side: Side, rows: Array) -> Array:
+        start, end = self._offsets(side, rows)
+        return np.asarray((side.case[rows] * self._width + start) * self._width + end)
+
+    def _offsets(self, side: Side, rows: Array) -> Pairs:
+        return side.start[rows].clip(0, self._width - 1), side.end[rows].clip(0, self._width - 1)
+
+    def _by_value(self) -> Pairs:
+        """Return the namesakes that agree in value, where one or both have no offsets."""
+        labels, found = self.labels, self.found
+        hard_labels, hard_found = self.agreement.intricate[labels], self.agreement.intricate[found]
+        candidates = (
+            self._join(key, lefts & some_lefts, rights & some_rights)
+            for lefts, rights in ((~labels.placed, found.free), (labels.placed, ~found.placed))
+            for key, some_lefts, some_rights in (
+                (self._value, ~hard_labels, ~hard_found),
+                (self._name, ~hard_labels, hard_found),
+                (self._name, hard_labels, found.free),
+            )
+        )
+        return self.agreement.agreeing(joined(*candidates), by_value=True)
+
+    def _overlaps(self) -> Pairs:
+        def spans(side: Side) -> tuple[Array, Pairs]:
+            rows = np.flatnonzero(side.placed & side.free & (side.start < side.end))
+            origin, (start, end) = self._name(side, rows) * self._width, self._offsets(side, rows)
+            return rows, (origin + start, origin + end)
+
+        (lefts, label_spans), (rights, found_spans) = spans(self.labels), spans(self.found)
+        left, right = overlapping(label_spans, found_spans)
         return lefts[left], rights[right]
 
-    def _still_free(self, pairs: tuple[Array, Array]) -> tuple[Array, Array]:
-        return _where(pairs, self.labels.free[pairs[0]] & self.found.free[pairs[1]])
+    def _join(
+        self, key: Key, labels: Array, found: Array, join: Callable[[Array, Array], Pairs] = equal_keys
+    ) -> Pairs:
+        labels, found = labels & self.labels.free, found & self.found.free
+        if not (labels.any() and found.any()):
+            return np.zeros(0, np.int64), np.zeros(0, np.int64)
+        lefts, rights = np.flatnonzero(labels), np.flatnonzero(found)
+        left, right = join(key(self.labels, lefts), key(self.found, rights))
+        return lefts[left], rights[right]
 
-    def _settle(self, pairs: tuple[Array, Array], match: Match) -> None:
-        left, right = one_to_one(*self._still_free(pairs))
+    def _settle(self, pairs: Pairs, match: Match) -> None:
+        left, right = one_to_one(*where(pairs, self.labels.free[pairs[0]] & self.found.free[pairs[1]]))
         self.partner[left], self.match[left] = right, match
         self.labels.free[left] = self.found.free[right] = False
 
-    def _agree(self, left: Array, right: Array, *, by_value: bool) -> Array:
-        """Check the role, group and value where the label states them; `by_value`, the value always."""
-        agree = np.ones(len(left), bool)
-        for column in ("role", "group"):
-            stated = self.labels.frame[column]
-            if stated.count():
-                _, (wanted,), (given,) = code_names([stated], [self.found.frame[column]])
-                agree &= (wanted[left] < 0) | (wanted[left] == given[right])
-        checked = np.flatnonzero(agree & (by_value | self.labels.frame["value"].notna().to_numpy()[left]))
-        left, right = left[checked], right[checked]
-
-        @cache
-        def fits(value: str, others: tuple[str, ...], syntax: str, found: str, found_syntax: str) -> bool:
-            given = decoded(found, found_syntax)
-            return any(self._matcher.matches(wanted, syntax, given) for wanted in (value, *others))
-
-        agree[checked] = list(
-            map(
-                fits,
-                self.labels.values(left),
-                self.labels.column("other_values", left),
-                self.labels.column("syntax", left),
-                self.found.values(right),
-                self.found.column("syntax", right),
-            )
-        )
-        return agree
-
-    def _gather_items(self, pairs: tuple[Array, Array]) -> None:
+    def _gather_items(self) -> None:
         """Let `tea||milk` be met by a bot that reports each item as an entity of its own."""
-        frame = self.labels.frame
-        several = np.bincount(pairs[0], minlength=len(frame))[pairs[0]] > 1
-        left, right = _where(pairs, several & (frame["syntax"].take(pairs[0]) == "kore").to_numpy())
+        labels, found = self.labels, self.found
+        listing = self.agreement.intricate[labels] & labels.free & ~labels.placed
+        if not listing.any():
+            return
+        pairs = self._join(self._name, listing & labels.has_syntax("kore"), found.free)
+        left, right = where(pairs, np.bincount(pairs[0])[pairs[0]] > 1)
         rows = zip(
             left.tolist(),
-            self.labels.values(left),
-            self.labels.column("other_values", left),
+            self.agreement.item_lists(left),
             right.tolist(),
-            map(decoded, self.found.values(right), self.found.column("syntax", right)),
+            self.agreement.items(right),
             strict=True,
         )
-        for (label, value, others), candidates in groupby(rows, key=lambda row: row[:3]):
-            items = {row: item for *_, row, item in candidates if self.found.free[row]}
-            lists = (wanted for wanted in (value, *others) if "||" in wanted)
-            if items and any(self._matcher.matches(wanted, "kore", [*items.values()]) for wanted in lists):
+        for (label, lists), candidates in groupby(rows, key=itemgetter(0, 1)):
+            items = {row: item for *_, row, item in candidates if found.free[row]}
+            if items and self.agreement.lists_match(lists, [*items.values()]):
                 self.partner[label], self.match[label] = next(iter(items)), Match.CORRECT
-                self.labels.free[label] = self.found.free[list(items)] = False
-
-
-def _where(pairs: tuple[Array, Array], kept: Array) -> tuple[Array, Array]:
-    return pairs[0][kept], pairs[1][kept]
+                labels.free[label] = found.free[list(items)] = False

@@ -1,12 +1,13 @@
 """Rates from counts. A rate that is undefined is missing, never 0 or 1."""
 
+from typing import Any
+
 import numpy as np
-import pandas as pd
 
 from ..frames import Array
 
 
-def share(part: float, whole: float) -> float | None:
+def share(part: Any, whole: Any) -> float | None:
     return float(part / whole) if whole else None
 
 
@@ -19,15 +20,13 @@ def precision_recall_f1(tp: int, fp: int, unfound: int, prefix: str = "") -> dic
     }
 
 
-def rates_table(
-    unit: str, names: list[str], *, tp: Array, fp: Array, fn: Array, tn: Array, errors: Array
-) -> pd.DataFrame:
-    """Return a row a name, with its counts and rates."""
+def counts_and_rates(*, tp: Array, fp: Array, fn: Array, tn: Array, errors: Array) -> dict[str, Array]:
+    """Return the columns of a table with a row a name."""
     support = tp + fn + errors
     with np.errstate(invalid="ignore"):
         rates = {"precision": tp / (tp + fp), "recall": tp / support, "f1": 2 * tp / (tp + fp + support)}
     counts = {"tp": tp, "fp": fp, "fn": fn, "tn": tn, "errors": errors, "support": support}
-    return pd.DataFrame({unit: pd.array(names, dtype="str"), **counts, **rates})
+    return counts | rates
 
 
 def matthews(right: int, expected: Array, predicted: Array) -> float | None:

@@ -63,15 +63,18 @@ class Report:
         self._intents = IntentScores(answers, self.threshold)
         self._entities = entities
         self._checked: Array = answers.asked & ((answers.first >= 0) | answers.has_traits | entities.checked)
+        self._result = self._results()
 
+    def _results(self) -> Array:
+        answers = self._intents.answers
+        failed = self._intents.wrong | (answers.has_traits & ~answers.traits_found) | self._entities.failed
+        result = failed * np.int8(_Result.FAILED)
         # Later lines overrule earlier ones.
-        self._result = np.full(len(run), _Result.PASSED, np.int8)
-        traits_missed = answers.has_traits & ~answers.traits_found
-        self._result[self._intents.wrong | traits_missed | entities.failed] = _Result.FAILED
-        self._result[~self._checked] = _Result.UNCHECKED
-        self._result[answers.invalid] = _Result.INVALID
-        self._result[answers.errored] = _Result.ERROR
-        self._result[~answers.asked] = _Result.PENDING
+        result[~self._checked] = _Result.UNCHECKED
+        result[answers.invalid] = _Result.INVALID
+        result[answers.errored] = _Result.ERROR
+        result[~answers.asked] = _Result.PENDING
+        return result
 
     def at(self, threshold: float | None) -> Self:
         """Return the report at another threshold. Names and entities are not worked out again."""
@@ -173,7 +176,7 @@ class Report:
 
     def why(self, positions: Array | list[int]) -> list[str]:
         """Return what went wrong in each case at these positions, or "" where nothing did."""
-        return explain(self, np.asarray(positions, np.int64))
+        return explain(self, np.asarray(positions, np.int64), self._entities.out_of_time)
 
     def __repr__(self) -> str:
         from ..exports.summary import summary_text

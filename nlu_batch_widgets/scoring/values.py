@@ -1,17 +1,30 @@
 """Says whether a predicted entity value is the one that a label states."""
 
 import json
+import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from decimal import Decimal
+from itertools import chain, takewhile
 from typing import Any
 
+import numpy as np
+
 from ..frames import folded
+from .joins import one_to_one
+
+KORE_SYNTAX = r"[|:/\\\[*+]"
+"""A Kore value with none of these characters is plain text."""
 
 _SECONDS_A_MATCH = 0.1
+_MOST_REPEATS = 100_000
 _TIMEOUTS_A_PATTERN = 3
 _PLAINLY_A_REGEX = re.compile(r"\\[dDwWsS]|\.[*+]|\[[^\]]+\]")
 _COMPOSITE_PART = re.compile(r"\s*([^\W\d][^:]*):(.*)", re.DOTALL)
+_REPEATS = re.compile(r"\{(\d+)")
+_GROUP_REPEATS = re.compile(r"\)\s*\{(\d+)")
+_LONE_BAR = re.compile(r"(?<!\|)\|(?!\|)")
 _NUMBER = re.compile(r"\s*-?\d+(\.\d+)?\s*")
 
 # The order in which Kore.ai writes the parts of a structured value as one line.
@@ -38,7 +51,7 @@ def flat(value: Any) -> str:
     if isinstance(value, dict):
         order = max(_FLAT_ORDERS, key=lambda keys: len(value.keys() & keys))
         known = [key for key in order if value.get(key) is not None]
-        if len(known) > 1 or 0 < len(known) == len(value):
+        if (len(known) > 1 and known[0] == order[0]) or 0 < len(known) == len(value):
             return " ".join(flat(value[key]) for key in known)
         return "|".join(f"{key}:{flat(part)}" for key, part in value.items())
     if isinstance(value, float) and value.is_integer():
@@ -51,11 +64,22 @@ class ValueMatcher:
 
     def __init__(self) -> None:
         self._timeouts: Counter[str] = Counter()
+        self._gave_up = False
+        self.out_of_time: set[str] = set()
 
     def matches(self, expected: str, syntax: str, found: Any) -> bool:
-        if syntax == "kore":
+        self._gave_up = False
+        try:
+            if syntax != "kore":
+                return _matches_json(decoded(expected, syntax), found)
             return self._matches_kore(expected, found)
-        return _contains(found, decoded(expected, syntax))
+        except json.JSONDecodeError:  # A JSON label's other acceptable values may be plain text.
+            return _same_text(expected, found)
+        except RecursionError:
+            return False
+        finally:
+            if self._gave_up:
+                self.out_of_time.add(expected)
 
     def _matches_kore(self, expected: str, found: Any) -> bool:
         if _same_text(expected, found):
@@ -76,10 +100,11 @@ class ValueMatcher:
     def _matches_regex(self, pattern: str, text: str) -> bool:
         if len(pattern) > 2 and pattern[0] == pattern[-1] == "/":
             pattern = pattern[1:-1]
-        elif "||" in pattern or not _PLAINLY_A_REGEX.search(pattern):
-            # Read as a regex, "a||b" would accept either item alone.
+        elif "||" in pattern or len(_composite(pattern)) > 1 or not _PLAINLY_A_REGEX.search(pattern):
+            # Read as a regex, "a||b" or "a:1|b:2" would accept either half alone.
             return False
-        if self._timeouts[pattern] >= _TIMEOUTS_A_PATTERN:
+        if _unrolled(pattern) > _MOST_REPEATS or self._timeouts[pattern] >= _TIMEOUTS_A_PATTERN:
+            self._gave_up = True
             return False
         import regex  # Most suites have no pattern, and this import is slow.
 
@@ -87,31 +112,43 @@ class ValueMatcher:
             return bool(regex.fullmatch(pattern, text, regex.IGNORECASE, timeout=_SECONDS_A_MATCH))
         except TimeoutError:
             self._timeouts[pattern] += 1
-        except (regex.error, RecursionError):
+            self._gave_up = True
+        except regex.error:
             pass
         return False
 
 
+def _unrolled(pattern: str) -> float:
+    """Estimate how far compiling unrolls a pattern's counted repeats, which the time limit does not cover."""
+    longest = max(map(float, _REPEATS.findall(pattern)), default=1.0)
+    groups = [max(float(count), 1) for count in _GROUP_REPEATS.findall(pattern)]
+    return longest * math.prod(groups)
+
+
 def _same_text(expected: str, found: Any) -> bool:
-    if type(found) in (int, float) and _NUMBER.fullmatch(expected) and float(expected) == found:
+    if (
+        type(found) in (int, float)
+        and _NUMBER.fullmatch(expected)
+        and Decimal(expected) == Decimal(str(found))
+    ):
         return True
     return folded(expected) == folded(flat(found))
 
 
-def _contains(found: Any, expected: Any) -> bool:
-    """Say whether a predicted JSON value holds everything that the expected one does."""
+def _matches_json(expected: Any, found: Any) -> bool:
+    """Say whether a predicted value holds everything that the expected one does, lists in any order."""
     if isinstance(expected, dict):
         return isinstance(found, dict) and all(
-            key in found and _contains(found[key], part) for key, part in expected.items()
+            key in found and _matches_json(part, found[key]) for key, part in expected.items()
         )
     if isinstance(expected, list):
         items = found if isinstance(found, list) else [found]
-        return all(any(_contains(item, part) for item in items) for part in expected)
+        return all(any(_matches_json(part, item) for item in items) for part in expected)
     return _same_text(flat(expected), found)
 
 
 def _composite(text: str) -> dict[str, str]:
-    parts = [_COMPOSITE_PART.fullmatch(part) for part in text.split("|")]
+    parts = [_COMPOSITE_PART.fullmatch(part) for part in _LONE_BAR.split(text)]
     return {folded(part[1]): part[2] for part in parts if part} if all(parts) else {}
 
 
@@ -119,10 +156,18 @@ def _pair_up(expected: Sequence[str], found: Sequence[Any], matches: Callable[[s
     """Say whether the items can be paired one to one, in any order."""
     if len(expected) != len(found):
         return False
-    if sorted(map(folded, expected)) == sorted(folded(flat(item)) for item in found):
+    # An item of plain text can take its equal at once, which keeps long lists from being tried all ways.
+    unclaimed = defaultdict(list)
+    for item in found:
+        unclaimed[folded(flat(item))].append(item)
+    waiting = []
+    for wanted in expected:
+        if not re.search(KORE_SYNTAX, wanted) and unclaimed[folded(wanted)]:
+            unclaimed[folded(wanted)].pop()
+        else:
+            waiting.append(wanted)
+    if not waiting:
         return True
-    from scipy.optimize import linear_sum_assignment
-
-    fits = [[matches(wanted, item) for item in found] for wanted in expected]
-    rows, columns = linear_sum_assignment(fits, maximize=True)
-    return all(fits[row][column] for row, column in zip(rows, columns, strict=True))
+    rest = list(chain.from_iterable(unclaimed.values()))
+    fits = list(takewhile(any, ([matches(wanted, item) for item in rest] for wanted in waiting)))
+    return len(fits) == len(rest) == len(one_to_one(*np.nonzero(fits))[0])
