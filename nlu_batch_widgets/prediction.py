@@ -98,6 +98,13 @@ def entity_row(entity: Entity | Mapping[str, Any]) -> tuple[Any, ...]:
     )
 
 
+def misplaced(name: str, start: int, end: int, length: int) -> str:
+    return (
+        f"the entity {quoted(name)} runs from {start} to {end} in a text of {length} characters. "
+        "Count so that text[start:end] is the entity"
+    )
+
+
 def ranked(ranking: Any) -> list[tuple[str, float]]:
     """Return a ranking's names and scores, best first. Candidates without scores keep their order."""
     pairs = []

@@ -40,6 +40,7 @@ def run(
     suite = load_suite(path, **reading)
     suite.require_labels()
     mention_problems(suite, path)
-    examples = load_suite(train, **dict(reading, format=None))
+    reading["format"] = None
+    examples = load_suite(train, **reading)
     mention_problems(examples, train)
     present(scored(run_suite(suite, Baseline(examples)), threshold, counting), out, as_json=as_json)

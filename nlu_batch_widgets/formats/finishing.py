@@ -11,7 +11,7 @@ from ..frames import Array, folded, nonempty, repeat_numbers, where
 from ..suite import NONE_INTENTS, Suite, derived_ids, utterance_keys
 from . import limits
 from .draft import Draft
-from .repair import repair_labels
+from .repair import reject_misplaced_predictions, repair_labels
 from .source import Source
 
 
@@ -22,6 +22,8 @@ def finish(draft: Draft, source: Source, *, skip_invalid: bool, **details: Any) 
     none_intents = details.get("none_intents", NONE_INTENTS)
     _check_texts(draft)
     repair_labels(draft)
+    if draft.results:
+        reject_misplaced_predictions(draft)
     _settle_blank_intents(draft, source, none_intents)
     keys = utterance_keys(draft.cases)
     _settle_ids(draft, keys)

@@ -1,11 +1,26 @@
 """Mends the labels that can be mended without guessing, and drops those that point nowhere."""
 
 import numpy as np
+import pandas as pd
 
 from ..errors import quoted
-from ..frames import plain
+from ..frames import conform, plain
+from ..prediction import misplaced
+from ..run import FOUND_COLUMNS
 from .characters import Characters, Kind
 from .draft import Draft
+
+
+def reject_misplaced_predictions(draft: Draft) -> None:
+    """A label can be mended. A prediction can't, as that would change what the bot is scored on."""
+    found = draft.results["entities"] = conform(draft.results.get("entities", pd.DataFrame()), FOUND_COLUMNS)
+    found = found[found["start"].notna()]
+    if not len(found):
+        return
+    found = found.assign(length=draft.cases["text"].str.len().to_numpy(np.int64, na_value=0)[found["case"]])
+    found = found[(found["start"] < 0) | (found["start"] >= found["end"]) | (found["end"] > found["length"])]
+    for case, *entity in found[["case", "name", "start", "end", "length"]].itertuples(index=False):
+        draft.reject(case, f"among its predictions, {misplaced(*entity)}.")
 
 
 def repair_labels(draft: Draft) -> None:

@@ -11,7 +11,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from ..errors import listed, quoted
-from ..prediction import Prediction, entity_row, optional_number, optional_text, ranked
+from ..prediction import Prediction, entity_row, misplaced, optional_number, optional_text, ranked
 from ..targets.base import CallError, Context, Failure
 
 _FIELDS = tuple(field.name for field in fields(Prediction))
@@ -132,10 +132,7 @@ def _row(question: Question, prediction: Prediction, latency: float) -> Answer:
     entities = [entity_row(entity) for entity in found or ()]
     for entity, start, end, *_ in entities:
         if start is not None and not 0 <= start < end <= len(question.text):
-            raise ValueError(
-                f"the entity {quoted(entity)} runs from {start} to {end} in a text of {len(question.text)} "
-                "characters. Count so that text[start:end] is the entity"
-            )
+            raise ValueError(misplaced(entity, start, end, len(question.text)))
     return Answer(
         question.case,
         latency,

@@ -112,21 +112,24 @@ def _wait_for(engine: Engine, jobs: Jobs, redraw: Callable[[], None]) -> None:
             ended.set()
             jobs.close()
 
+    def wait() -> None:
+        while not ended.is_set():
+            redraw()
+            if jobs.has_threads:
+                ended.wait(_REDRAW_SECONDS)
+            else:
+                jobs.serve(_REDRAW_SECONDS)
+
     start_thread(run_engine)
-    interrupts = 0
-    try:
-        while not ended.is_set() and interrupts < 3:
-            try:
-                redraw()
-                if jobs.has_threads:
-                    ended.wait(_REDRAW_SECONDS)
-                else:
-                    jobs.serve(_REDRAW_SECONDS)
-            except KeyboardInterrupt:
-                engine.stopping = True
-                interrupts += 1
-    finally:
-        engine.stopping = True
+    # The first Ctrl-C asks the engine to stop. Whoever presses it three times will not wait for that.
+    for _ in range(3):
+        try:
+            wait()
+            break
+        except KeyboardInterrupt:
+            continue
+        finally:
+            engine.stopping = True
     if crashes:
         raise crashes[0]
     redraw()
