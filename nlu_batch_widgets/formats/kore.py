@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import quoted
-from ..frames import Column, objects, plain, texts, where
+from ..frames import Column, folded, objects, plain, texts, where
 from .draft import Draft, with_extras
 from .finishing import check_count
 from .headers import squeezed
@@ -134,7 +134,7 @@ def _merged(draft: Draft, entities: list[Entities]) -> Draft:
     )
     rejected, orders = draft.rejected.tolist(), plain(cases["entity_order"])
     kept: list[int] = []
-    values: dict[tuple[int, str, int], dict[str, None]] = {}
+    values: dict[tuple[int, str, int], tuple[str, dict[str, None]]] = {}
     for position, stated in enumerate(entities):
         above = position - 1
         if (
@@ -151,13 +151,13 @@ def _merged(draft: Draft, entities: list[Entities]) -> Draft:
         if stated:
             seen: Counter[str] = Counter()
             for name, value in stated:
-                seen[name] += 1
-                values.setdefault((len(kept) - 1, name, seen[name]), {})[value] = None
-    accepted = [tuple(choices) for choices in values.values()]
+                seen[same := folded(name)] += 1
+                values.setdefault((len(kept) - 1, same, seen[same]), (name, {}))[1][value] = None
+    accepted = [tuple(choices) for _, choices in values.values()]
     labels = pd.DataFrame(
         {
             "case": np.array([case for case, _, _ in values], np.int64),
-            "name": texts([name for _, name, _ in values]),
+            "name": texts([name for name, _ in values.values()]),
             "value": texts([choices[0] for choices in accepted]),
             "other_values": objects(choices[1:] for choices in accepted),
             "syntax": "kore",

@@ -49,6 +49,9 @@ class Source:
     def text(self) -> str:
         content = self.content
         text = (self._decode(content) if isinstance(content, bytes) else str(content)).removeprefix("\ufeff")
+        if text.startswith("```") and text.rstrip().endswith("\n```"):
+            # Pasted from a chat. The fence's line stays, empty, so that rows keep their numbers.
+            text = text.rstrip()[text.index("\n") : -3]
         if not text or text.isspace():
             raise self.error("is empty.")
         if "\0" in text[:1000].partition("\n")[0]:

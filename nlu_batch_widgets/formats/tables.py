@@ -1,5 +1,6 @@
 """A table of text cells under a header, from a file's rows or from a DataFrame."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -10,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import listed, quoted
+from ..errors import Problem, listed, quoted
 from ..frames import TEXT, Array, Column, filled, plain, texts
 from .delimited import ROWS_SEARCHED_FOR_A_HEADER, BrokenRow, delimited_rows
 from .finishing import check_count
@@ -20,6 +21,7 @@ from .records import as_text, check_width
 from .source import Source
 
 _ROWS_A_BLOCK = 4_096
+_TOTALS = {"total", "totals", "grandtotal", "sum", "average", "mean"}
 
 
 @dataclass(eq=False)
@@ -35,6 +37,22 @@ class Table:
     def __post_init__(self) -> None:
         self.header, self.cells = without_guards(self.header, self.cells)
         self.roles = assign_roles(self.source, self.header)
+        if len(self.rows) > 1 and self._ends_with_totals():
+            row = int(self.rows[-1])
+            self.source.problems.append(Problem(row, "warning", f"Row {row} holds totals, and is left out."))
+            self.cells, self.rows = [cells[:-1] for cells in self.cells], self.rows[:-1]
+            self.faults = [fault for fault in self.faults if fault[0] < len(self.rows)]
+
+    def _ends_with_totals(self) -> bool:
+        last = [
+            cell.strip() for cells in self.cells if isinstance(cell := cells.iat[-1], str) and cell.strip()
+        ]
+        return (
+            len(last) > 1
+            and squeezed(last[0]) in _TOTALS
+            and all(re.fullmatch(r"[\d.,% ]+", cell) for cell in last[1:])
+            and not str(self.column("intent").fillna("").iat[-1]).strip()
+        )
 
     def require(self, role: str) -> None:
         if role not in self.roles:

@@ -35,7 +35,7 @@ def test_acceptable_intents_traits_and_parent_chains():
 
 
 def test_rows_merge_only_when_consecutive_and_their_values_differ():
-    lines = ["w,Ask,,City,NYC", "w,Ask,,City,New York", "x,Ask,,City,Oslo", "x,Ask,,City,Oslo"]
+    lines = ["w,Ask,,City,NYC", "w,Ask,,CITY,New York", "x,Ask,,City,Oslo", "x,Ask,,City,Oslo"]
     suite = suite_of(HEADER + "\n".join([*lines, "w,Ask,,City,NY", "w,Ask,Trip,City,Gotham"]))
     assert suite.cases["text"].tolist() == ["w", "x", "x", "w", "w"]
     assert rows(suite.entities, "value", "other_values")[0] == ("NYC", ("New York",))

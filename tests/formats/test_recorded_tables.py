@@ -26,6 +26,11 @@ def test_a_confidence_can_be_spelled_as_anywhere(spelling):
     assert (run.predictions["confidence"][0], run.scale) == (0.29, "probability")
 
 
+def test_a_row_of_totals_is_not_a_case():
+    run = run_of("text,expected,predicted,confidence\ntotal,sum,sum,0.8\nhi,a,a,0.7\nTotal,,,1.5\n")
+    assert (len(run), run.scale, run.suite.problems["row"].tolist()) == (2, "probability", [4])
+
+
 def test_scores_above_one_are_points():
     assert run_of("text,expected,predicted,score\nhi,greet,greet,7200.5\n").scale == "points"
 

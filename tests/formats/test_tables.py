@@ -29,6 +29,7 @@ def saved_with(separator, terminator="\n", cases=CLEAN_CASES):
         *(saved_with(",", terminator) for terminator in ("\r\n", "\r", "\r\r\n", "\n\n", "\n,\n")),
         *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
         "Café tests, March\n\n" + CLEAN,
+        f"```csv\n{CLEAN}```\n",
         "sep=;\n" + saved_with(";"),
         CLEAN.replace("text,intent", " TEXT ,Intent "),
         CLEAN.replace("text,intent", "User Utterance,Expected_Intent"),
