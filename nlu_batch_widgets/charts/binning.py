@@ -79,7 +79,7 @@ def _resolved(counts: Array, left: Array, top: Array, rows: Array, budget: int) 
     """
     bands = rows * 2 + left
     thin = (np.bincount(bands, counts) <= _THIN_ROW * np.bincount(bands))[bands]
-    resolved: Array = counts == 1
+    resolved: Array = thin & (counts == 1)
     for cells in (left != top, left & top, ~left & ~top, thin & (left != top), thin):
         wanted = resolved | cells
         if counts[wanted].sum() + np.count_nonzero(~wanted) <= budget:

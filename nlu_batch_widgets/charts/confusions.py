@@ -52,12 +52,13 @@ def confusion_chart(
     cells = confusion_cells(report, intent=intent, size=size)
     layers = _layers(cells, ["expected:N", "predicted:N", "cases:Q"])
     sized = layers.properties(width=alt.Step(30), height=alt.Step(22))
-    return themed(sized, dark=dark, room=150, **matrix_settings(cells))
+    return themed(sized, dark=dark, room=150, numbered=False, **matrix_settings(cells))
 
 
 def live_confusion_chart() -> alt.LayerChart:
     """Return the chart with no data, for a view that is given `confusion_cells` and `matrix_settings`."""
-    return themed(_layers(alt.NamedData("marks"), []), dark=False, room=150, names=[], worst=1)
+    layers = _layers(alt.NamedData("marks"), [])
+    return themed(layers, dark=False, room=150, numbered=False, names=[], worst=1)
 
 
 def matrix_settings(cells: pd.DataFrame) -> dict[str, object]:
@@ -89,13 +90,21 @@ def _worst_names(pairs: pd.DataFrame, size: int) -> list[str]:
 
 def _layers(cells: pd.DataFrame | alt.NamedData, tooltip: list[str]) -> alt.LayerChart:
     # The scales hold numbers and the labels look names up, so that no name is ever a key or an expression.
-    axis = partial(alt.Axis, labelExpr="names[datum.value]", labelColor=expression("ink"))
-    rows = axis(title="Expected", labelLimit=expression("room"))
+    # Where columns are too narrow for their names, they take the numbers that the rows then end in.
+    name, number = "names[datum.value]", "(datum.value + 1)"
+    axis = partial(alt.Axis, labelColor=expression("ink"))
+    rows = axis(
+        title="Expected",
+        labelExpr=f"numbered ? truncate({name}, floor(room / 6) - 4) + ' · ' + {number} : {name}",
+        labelLimit=expression("room"),
+    )
     columns = axis(
         title="Predicted",
         orient="top",
-        labelAngle=-35,
-        labelAlign="left",
+        labelExpr=f"numbered ? {number} : {name}",
+        labelAngle=expression("numbered ? 0 : -35"),
+        labelAlign=expression("numbered ? 'center' : 'left'"),
+        labelPadding=8,
         labelBaseline="middle",
         labelLimit=expression("room * 0.8"),
     )

@@ -15,12 +15,15 @@ from .placement import SECTIONS, WHOLE_CHART, Placement, Points, sections_at
 _CROSS = "M-1,-1L1,1M-1,1L1,-1"
 _IS_RIGHT = "(datum.x < 0) == (datum.y > 0)"
 _COLOUR = expression(f"{_IS_RIGHT} ? right : wrong")
-_X = alt.X("x:Q", axis=None, scale=alt.Scale(domain=expression("[shown[0], shown[1]]")))
+_X = alt.X(
+    "x:Q", axis=None, scale=alt.Scale(domain=expression("[shown[0], shown[1]]"), nice=False, zero=False)
+)
 _Y = alt.Y(
     "y:Q",
-    scale=alt.Scale(domain=expression("[shown[2], shown[3]]")),
+    scale=alt.Scale(domain=expression("[shown[2], shown[3]]"), nice=False, zero=False),
     axis=alt.Axis(
-        title=None,
+        title="Confidence",
+        titleOpacity=expression("confidences ? 1 : 0"),
         tickCount=8,
         gridOpacity=expression("confidences ? 0.6 : 0"),
         labelExpr="confidences && abs(datum.value) <= 1"
@@ -99,7 +102,7 @@ def chart_settings(placement: Placement, threshold: float | None, counts: Array)
         "confidences": list(confidences) if confidences else 0,
         "cut": max(cut, 0),
         "fullest": int(counts.max(initial=1)),
-        "dot": int(np.interp(len(counts), [50, 600, 3000], [64, 34, 16])),
+        "dot": int(np.interp(np.count_nonzero(counts == 1), [50, 600, 3000], [64, 34, 16])),
     }
 
 
@@ -116,7 +119,7 @@ def _layers(marks: pd.DataFrame | alt.NamedData, tooltip: list[str]) -> list[alt
             clip=True,
             aria=False,
             color=expression("(datum.x2 <= 0) == (datum.y2 > 0) ? right : wrong"),
-            opacity=expression("0.12 + 0.73 * log(datum.count) / log(max(fullest, 50))"),
+            opacity=expression("0.14 + 0.71 * log(datum.count) / log(max(fullest, 50))"),
             xOffset=0.5,
             x2Offset=-0.5,
             yOffset=-0.5,

@@ -36,7 +36,7 @@ def figures(report: Report) -> list[dict[str, Any]]:
         if has_entities:
             note = f"{_percent(summary['pass_rate'])} with entities"
         if summary["out_of_scope_recall"] is not None and not has_entities:
-            note = f"{_percent(summary['out_of_scope_recall'])} of out-of-scope"
+            note = f"out-of-scope recall {_percent(summary['out_of_scope_recall'])}"
         shown.append(_figure("Accuracy", _percent(summary["accuracy"]), note))
         shown.append(_figure("F1", _rate(summary["f1"]), _precision_and_recall(summary, "")))
     else:

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...frames import Array, plain
-from ...scoring import Report
+from ...frames import Array, folded, plain
+from ...scoring import NO_INTENT, Report
 from ...scoring.values import decoded, flat
+from ...suite import Suite
 from .underlines import Span, underlined
 
 Row = dict[str, Any]
@@ -59,7 +60,7 @@ def case_details(report: Report, position: int) -> Row:
     [case] = _records(run.suite.cases, positions, list(run.suite.cases.columns))
     [said] = _records(run.predictions, positions, [*_PREDICTION_FACTS, "latency"])
     text = case["text"] or ""
-    if said["intent"] == row["predicted"]:
+    if _shown_intent(said["intent"], run.suite) == row["predicted"]:
         said["intent"] = None
     facts = [
         ("Id", case["id"]),
@@ -71,13 +72,9 @@ def case_details(report: Report, position: int) -> Row:
     [ranks] = _rows_by_case(run.rankings, positions)
     ranking = _records(run.rankings, ranks, ["intent", "confidence"])
     for place, candidate in enumerate(ranking, start=1):
-        is_none = candidate["intent"] is None or run.suite.means_no_intent(candidate["intent"])
-        expected = case["intent"] is not None and (
-            run.suite.means_no_intent(case["intent"])
-            if is_none
-            else candidate["intent"].strip().casefold() == (row["expected"] or "").strip().casefold()
-        )
-        candidate |= {"place": place, "expected": expected}
+        name = _shown_intent(candidate["intent"], run.suite)
+        expected = row["expected"] is not None and folded(name) == folded(row["expected"])
+        candidate |= {"intent": name, "place": place, "expected": expected}
     return row | {
         "whole": _marked(text, pairings)["pieces"] if len(text) > _SHOWN_IN_TABLE else None,
         "ranking": [rank for rank in ranking if rank["place"] <= _RANKS_SHOWN or rank["expected"]],
@@ -87,6 +84,10 @@ def case_details(report: Report, position: int) -> Row:
         ],
         "facts": [[title, shown] for title, value in facts if (shown := _as_text(value))],
     }
+
+
+def _shown_intent(name: str | None, suite: Suite) -> str:
+    return NO_INTENT if name is None or suite.means_no_intent(name) else name
 
 
 def _marked(text: str, pairings: list[_Pairing]) -> Row:
@@ -99,10 +100,14 @@ def _marked(text: str, pairings: list[_Pairing]) -> Row:
             placed = [label | {"name": f"{label['name']} → {found['name']}"}]
         elif outcome not in ("wrong boundary", "wrong type"):
             placed = placed[:1]
+        elif outcome == "wrong boundary":
+            # One name serves both lines, after the one that ends last.
+            placed.sort(key=lambda entity: entity["end"])
         for entity in placed:
+            name = "" if outcome == "wrong boundary" and entity is not placed[-1] else entity["name"]
             side = "predicted" if entity is found else "expected"
-            note = f"{side}: {outcome}" if len(placed) > 1 else outcome
-            spans.append(Span(*_place(entity), entity["name"], verdict, note, entity["parent"] is not None))
+            note = f"{side}: {outcome}" if outcome == "wrong type" and len(placed) > 1 else outcome
+            spans.append(Span(*_place(entity), name, verdict, note, entity["parent"] is not None))
         if (first := label or found) and first["start"] is None:
             chips.append([_short(_reading(first, text) or ""), verdict, outcome])
     return {"pieces": underlined(text, spans), "chips": chips}
@@ -150,8 +155,7 @@ def _rows_by_case(frame: pd.DataFrame, positions: Array) -> list[Array]:
 def _records(frame: pd.DataFrame, rows: Array, columns: list[str]) -> list[Row]:
     if not len(rows):
         return []
-    taken = (frame[column].array.take(rows) for column in columns)
-    values = (column.to_numpy(dtype=object, na_value=None).tolist() for column in taken)
+    values = (plain(frame[column].take(rows)) for column in columns)
     return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
 
 

@@ -11,6 +11,7 @@ class Span(NamedTuple):
     start: int
     end: int
     name: str
+    """Shown after the span, unless it is empty."""
     verdict: str
     """`agree` (solid), `differ` (dotted) or `unjudged` (grey)."""
     note: str = ""
@@ -38,7 +39,7 @@ def underlined(text: str, spans: Sequence[Span]) -> list[Piece]:
     for start, end in pairwise(edges):
         over = {level: span for span, level in levels if span.start <= start and end <= span.end}
         lines = [over[level].verdict if level in over else None for level in range(max(over, default=-1) + 1)]
-        ending = [span for _, span in sorted(over.items(), reverse=True) if span.end == end]
+        ending = [span for _, span in sorted(over.items(), reverse=True) if span.end == end and span.name]
         tags = [(span.name, span.verdict, span.note) for span in ending]
         pieces.append({"text": text[start:end], "lines": lines, "tags": tags})
     return pieces

@@ -17,6 +17,8 @@ import { LiveChart } from "./vega.js";
  * @property {{names: string[], worst: number}} settings
  */
 
+const NARROWEST_NAMED_COLUMN = 24;
+
 /** @param {Kernel} kernel @param {AbortSignal} closed @returns {Part} */
 export function confusionsTab(kernel, closed) {
   const list = choiceList("Confused pairs", closed);
@@ -47,7 +49,8 @@ export function confusionsTab(kernel, closed) {
       const { pairCount, intentCount, settings } = /** @type {Confusions} */ (state.panel);
       const { intent, pick } = state.choice;
       if (!kernel.behind && changed(state.panel, JSON.stringify(pick))) showPairs(state);
-      total.textContent = `${state.panel.total} in ${counted(pairCount, "pair")}`;
+      total.textContent = state.panel.total;
+      total.title = `In ${counted(pairCount, "pair")}`;
       const shown = settings.names.length;
       const part = `The ${shown} of ${whole(intentCount)} intents in the worst pairs${intent === null ? "" : ` with ${intent}`}. `;
       caption.textContent = `${shown < intentCount ? part : ""}Counts are utterances.`;
@@ -86,13 +89,16 @@ function confusionMatrix(kernel, closed) {
   /** Give the names the room that they need, and the cells what is left. */
   function layout() {
     const { names } = panel.settings;
-    const room = Math.min(Math.max(0, ...names.map((name) => name.length)) * 6 + 12, 190, element.clientWidth * 0.33);
-    const padding = { left: room + 34, top: room * 0.46 + 36, right: room * 0.6, bottom: 2 };
+    const longest = Math.max(0, ...names.map((name) => name.length));
+    const room = Math.min(longest * 6 + 30, 190, element.clientWidth * 0.33);
+    const numbered = (element.clientWidth - room * 1.6 - 34) / names.length < NARROWEST_NAMED_COLUMN;
+    const slant = numbered ? 0 : room;
+    const padding = { left: room + 34, top: slant * 0.46 + 40, right: slant * 0.6, bottom: 2 };
     const width = Math.max(1, Math.min(element.clientWidth - padding.left - padding.right, names.length * 56));
     const height = Math.max(1, Math.min(element.clientHeight - padding.top - padding.bottom, names.length * 40));
     padding.left += Math.max(0, element.clientWidth - padding.left - padding.right - width) / 2;
     Object.assign(surface.style, { left: `${padding.left}px`, top: `${padding.top}px`, width: `${width}px`, height: `${height}px` });
-    return { room, padding, width, height };
+    return { room, numbered, padding, width, height };
   }
 
   surface.addEventListener("pointermove", (event) => {

@@ -43,7 +43,7 @@ function ranks(ranking, about) {
     div(
       `rank ${expected ? "right" : ""}`,
       span("muted", String(place)),
-      span("rank-name", name(intent ?? "–"), expected && span("note", "expected")),
+      span("rank-name", name(intent), expected && span("note", "expected")),
       confidenceMeter(confidence, about),
     ),
   );

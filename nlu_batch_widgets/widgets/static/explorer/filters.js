@@ -57,7 +57,7 @@ function tallyRow([text, right, tested], unit) {
   const [picture, tone] = /** @type {["dash" | "check" | "cross", string]} */ (
     tested === 0 ? ["dash", "muted"] : right === tested ? ["check", "right"] : ["cross", "wrong"]
   );
-  const count = span(`tally ${right < tested ? "wrong" : "muted"}`, `${whole(right)}/${whole(tested)}`);
+  const count = span("tally muted", span(right < tested ? "wrong" : "", whole(right)), `/${whole(tested)}`);
   count.title = `${whole(right)} of ${whole(tested)} ${unit} right, ${whole(tested - right)} not`;
   return div("", icon(picture, tone), name(text), count);
 }

@@ -96,7 +96,7 @@ function thresholdSlider(kernel, about) {
     display(threshold);
     kernel.choose({ threshold });
   });
-  const note = `${about.scale === "points" ? "Fewer points" : "Lower confidence"} counts as no intent`;
+  const note = `${about.scale === "points" ? "Fewer points mean" : "Less confidence means"} no intent`;
   return {
     element: div("threshold", div("threshold-top", label, reading), input, span("note", note)),
     show({ choice }) {

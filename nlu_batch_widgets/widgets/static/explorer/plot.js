@@ -2,7 +2,7 @@
 
 import { caseTooltip } from "./details.js";
 import { changeDetector, div, fill, make, span } from "./dom.js";
-import { whole } from "./format.js";
+import { counted } from "./format.js";
 import { WHOLE_CHART, boxOf, markAt, readMarks } from "./geometry.js";
 import { listenForGestures } from "./gestures.js";
 import { LiveChart } from "./vega.js";
@@ -11,7 +11,7 @@ import { LiveChart } from "./vega.js";
 /** @import { Kernel } from "./kernel.js" */
 /** @import { Box, State } from "./types.js" */
 
-const AXIS_PIXELS = 44;
+const AXIS_PIXELS = 56;
 const KEYS = "Quadrant chart. Plus and minus zoom, the arrows move, and Enter lists what is in view.";
 
 /** @param {Kernel} kernel @param {(window: Box) => void} looked @param {AbortSignal} closed */
@@ -65,7 +65,7 @@ export function quadrantPlot(kernel, looked, closed) {
     await new Promise((wake) => setTimeout(wake, 30));
     if (mark !== underPointer) return;
     const content = mark.width
-      ? [make("strong", "", {}, `${whole(mark.count)} points`), span("note", "Click to list them, or zoom in.")]
+      ? [make("strong", "", {}, counted(mark.count, "point")), span("note", "Click to list them, or zoom in.")]
       : caseTooltip(await kernel.describe(mark.case), kernel.state.about);
     if (mark !== underPointer) return;
     const [across, down] = [(mark.x - window[0]) / (window[1] - window[0]), (window[3] - mark.y) / (window[3] - window[2])];

@@ -50,7 +50,7 @@
  * @property {string} why
  * @property {[number, number][]} spots
  *
- * @typedef {{place: number, intent: string | null, confidence: number | null, expected: boolean}} Rank
+ * @typedef {{place: number, intent: string, confidence: number | null, expected: boolean}} Rank
  * @typedef {[verdict: string, outcome: string, label: string | null, found: string | null]} Pairing
  * @typedef {Row & {whole: Piece[] | null, ranking: Rank[], entities: Pairing[], facts: string[][]}} Details
  *
