@@ -170,4 +170,4 @@ def _pair_up(expected: Sequence[str], found: Sequence[Any], matches: Callable[[s
         return True
     rest = list(chain.from_iterable(unclaimed.values()))
     fits = list(takewhile(any, ([matches(wanted, item) for item in rest] for wanted in waiting)))
-    return len(fits) == len(rest) == len(one_to_one(*np.nonzero(fits))[0])
+    return len(fits) == len(rest) == len(one_to_one(*np.array(fits).nonzero())[0])

@@ -80,6 +80,13 @@ def crowded(labels, *, offsets):
     return nbw.Run(suite, pd.DataFrame({"intent": [None]}), found)
 
 
+def alike(labels):
+    """The worst case: each label of one utterance fits each prediction, so every pair is a candidate."""
+    frame = pd.DataFrame({"case": 0, "name": "word", "value": ["yes"] * labels})
+    suite = nbw.Suite(pd.DataFrame({"text": ["yes " * labels]}), frame)
+    return nbw.Run(suite, pd.DataFrame({"intent": [None]}), frame)
+
+
 def milliseconds(seconds):
     return f"{seconds * 1000:,.1f} ms"
 
@@ -97,6 +104,7 @@ def main():
         "100,000 cases, every label a regex": lambda: by_value(run, lambda _: r"item \d{4}", "kore"),
         "One case, 5,000 labels of one name": lambda: crowded(5_000, offsets=True),
         "One case, 5,000 labels of one name, by value": lambda: crowded(5_000, offsets=False),
+        "One case, 1,000 labels of one name and one value": lambda: alike(1_000),
     }.items():
         other = make()
         show(what, milliseconds(median_seconds(lambda other=other: score_everything(other), 3)))
