@@ -18,7 +18,7 @@ from .source import Source
 def finish(draft: Draft, source: Source, *, skip_invalid: bool, **details: Any) -> Suite:
     """Return the suite of the draft's usable cases. `details` overrule what the file says of itself."""
     check_count(source, len(draft.cases))
-    details = {"name": source.stem if source.is_text else "suite"} | draft.details | details
+    details = {"name": "suite" if source.is_frame else source.stem} | draft.details | details
     none_intents = details.get("none_intents", NONE_INTENTS)
     _check_texts(draft)
     repair_labels(draft)

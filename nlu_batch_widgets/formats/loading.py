@@ -25,6 +25,7 @@ def load_suite(
     none_intents: Iterable[str] | None = None,
     blank_intent: BlankIntent = None,
     encoding: str | None = None,
+    sheet: str | None = None,
     skip_invalid: bool = False,
 ) -> Suite:
     """Read test cases or training data from a path, an open file or a DataFrame.
@@ -37,12 +38,15 @@ def load_suite(
         blank_intent: Whether an empty intent expects no intent (`"none"`) or is `"unlabelled"`. In a file
             it is unlabelled by default; for a DataFrame's missing values you must choose.
         encoding: Needed only for text that is not UTF-8, UTF-16 or Windows-1252.
+        sheet: The worksheet to read, where a workbook has several with cases.
         skip_invalid: Leave out the rows that can't be used, and list them in `problems`.
 
     Raises:
         SuiteError: With every row that can't be used, or with why the file can't be read.
     """
-    opened = read_source(source, columns=columns or {}, blank_intent=blank_intent, encoding=encoding)
+    opened = read_source(
+        source, columns=columns or {}, blank_intent=blank_intent, encoding=encoding, sheet=sheet
+    )
     return _load(opened, format, none_intents, skip_invalid)[0]
 
 
@@ -54,6 +58,7 @@ def load_run(
     none_intents: Iterable[str] | None = None,
     blank_intent: BlankIntent = None,
     encoding: str | None = None,
+    sheet: str | None = None,
     skip_invalid: bool = False,
 ) -> Run:
     """Read a table of predictions that were recorded elsewhere. The options are those of `load_suite`.
@@ -62,7 +67,12 @@ def load_run(
     intent. `columns` also takes `predicted`, `confidence` and `error`.
     """
     opened = read_source(
-        source, columns=columns or {}, blank_intent=blank_intent, encoding=encoding, wants_run=True
+        source,
+        columns=columns or {},
+        blank_intent=blank_intent,
+        encoding=encoding,
+        sheet=sheet,
+        wants_run=True,
     )
     suite, draft = _load(opened, format, none_intents, skip_invalid)
     if not draft.results:

@@ -54,7 +54,7 @@ def read(source: Source) -> Draft:
         }
     )
     cases = with_extras(cases, extra_fields(source, records, list(_CASE_KEYS)))
-    draft = Draft(cases, np.arange(len(records)) + 1, "case", entities)
+    draft = Draft(cases, *source.numbering(len(records)), entities)
     draft.reject_all(faults)
     place_labels(
         draft, *(np.array([label[key] for label in labels], np.int64) for key in ("startPos", "endPos"))

@@ -31,7 +31,7 @@ def read(source: Source) -> Draft:
     cases = with_extras(cases, (item for item in table.others(table.roles) if item[0] not in scored))
     draft = Draft(cases, table.rows, "row")
     draft.reject_all(table.faults)
-    if isinstance(source.content, pd.DataFrame):
+    if source.is_frame:
         lost = 'the utterance is missing. If it is a word such as "NA", read with keep_default_na=False.'
         draft.reject_all((position, lost) for position in where(cases["text"].isna()))
     _read_expectations(table, draft)

@@ -9,15 +9,20 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import IO, Any, Literal, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from ..errors import Problem, SuiteError, quoted
+from ..frames import Array
 from . import limits
 
 Readable: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str] | pd.DataFrame
 BlankIntent: TypeAlias = Literal["none", "unlabelled"] | None
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_PACKED_OPENINGS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_DECODER = json.JSONDecoder()
+_WRITTEN = re.compile(r"\S")
 _JSON_OPENING = re.compile(r'\s*(\{|\[\s*([\[\]{"\d]|$))')
 
 
@@ -28,6 +33,7 @@ class Source:
     columns: Mapping[str, str | None] = field(default_factory=dict)
     blank_intent: BlankIntent = None
     encoding: str | None = None
+    sheet: str | None = None
     wants_run: bool = False
     problems: list[Problem] = field(default_factory=list)
     """What was noticed about the file as a whole."""
@@ -39,8 +45,17 @@ class Source:
         return PurePath(self.name).stem
 
     @property
+    def is_frame(self) -> bool:
+        return isinstance(self.content, pd.DataFrame)
+
+    @property
+    def is_packed(self) -> bool:
+        """Whether this is a zip archive, as workbooks and saved runs are, or an old Excel file."""
+        return isinstance(self.content, bytes) and self.content.startswith(_PACKED_OPENINGS)
+
+    @property
     def is_text(self) -> bool:
-        return not isinstance(self.content, pd.DataFrame)
+        return not (self.is_frame or self.is_packed)
 
     def error(self, message: str) -> SuiteError:
         return SuiteError(f"{self.name} {message}")
@@ -64,15 +79,36 @@ class Source:
 
     @cached_property
     def document(self) -> Any:
-        """The parsed JSON, or None if this is not JSON."""
+        """The parsed JSON, or None if this is not JSON. JSON Lines give a list of their records."""
         if not self.is_json:
             return None
         try:
-            return json.loads(self.text)
+            document, end = _DECODER.raw_decode(self.text, _skip_spaces(self.text, 0))
+            return document if _skip_spaces(self.text, end) == len(self.text) else self._json_lines()
         except json.JSONDecodeError as error:
             raise self.json_error(error) from None
         except ValueError:
             raise self.error("holds a number with thousands of digits.") from None
+
+    def _json_lines(self) -> list[Any]:
+        text, records, lines = self.text, [], []
+        position, counted_to, line = _skip_spaces(text, 0), 0, 1
+        while position < len(text):
+            if text[position] != "{":
+                raise json.JSONDecodeError("Extra data", text, position)
+            line, counted_to = line + text.count("\n", counted_to, position), position
+            record, end = _DECODER.raw_decode(text, position)
+            records.append(record)
+            lines.append(line)
+            position = _skip_spaces(text, end)
+        self.parsed["lines"] = np.array(lines)
+        return records
+
+    def numbering(self, records: int) -> tuple[Array, str]:
+        """Return how to point at each record of a JSON list, as `Draft` takes it: by line, or by case."""
+        if "lines" in self.parsed:
+            return self.parsed["lines"], "line"
+        return np.arange(records) + 1, "case"
 
     def json_error(self, error: json.JSONDecodeError) -> SuiteError:
         place = f"line {error.lineno}, column {error.colno}"
@@ -117,6 +153,11 @@ class Source:
             "is not text in UTF-8, UTF-16 or Windows-1252. If it is text, save it as UTF-8 or name its "
             "encoding, as in encoding='shift_jis' or --encoding cp1251."
         )
+
+
+def _skip_spaces(text: str, position: int) -> int:
+    found = _WRITTEN.search(text, position)
+    return found.start() if found else len(text)
 
 
 def read_source(source: Readable, **options: Any) -> Source:

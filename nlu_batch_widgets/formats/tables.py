@@ -81,8 +81,7 @@ class Table:
     def refuse_missing_intents(self, positions: Array) -> None:
         """Stop where pandas may have turned the intent `None` into a missing value."""
         missing = self.column("intent").take(positions).isna().to_numpy()
-        is_frame = isinstance(self.source.content, pd.DataFrame)
-        if is_frame and self.source.blank_intent is None and missing.any() and not missing.all():
+        if self.source.is_frame and self.source.blank_intent is None and missing.any() and not missing.all():
             raise self.source.error(
                 f"has no intent in some rows ({listed(self.rows[positions[missing]])}). That is ambiguous, "
                 'as pandas reads the intent "None" as missing. Read the file with keep_default_na=False, or '
