@@ -8,6 +8,8 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -70,7 +72,21 @@ def test_the_installed_command_runs_the_installed_demo(scripts, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_the_installed_app_shows_the_demo(scripts, tmp_path):
+@pytest.mark.parametrize("scripts", ["git"], indirect=True)
+def test_the_app_installed_from_git_serves_the_demo(scripts, tmp_path):
+    port = free_port()
+    command = [scripts / "nlu-batch", "app", "--no-browser", "--port", port]
+    with (
+        serving(command, port, cwd=tmp_path, env=BORROWED),
+        closing(HTTPConnection("127.0.0.1", port)) as tab,
+    ):
+        tab.request("GET", "/")
+
+        assert "widget-view" in tab.getresponse().read().decode()
+
+
+@pytest.mark.parametrize("scripts", ["wheel"], indirect=True)
+def test_the_app_installed_from_a_wheel_shows_the_demo(scripts, tmp_path):
     port = free_port()
     command = [scripts / "nlu-batch", "app", "--no-browser", "--port", port]
     with serving(command, port, cwd=tmp_path, env=BORROWED) as url, chromium() as browser:

@@ -5,12 +5,11 @@ import pytest
 from nbclient import NotebookClient
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+TUTORIALS = [path for path in NOTEBOOKS if path.name != "app.ipynb"]
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
-every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
 
-
-@every_notebook
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
 def test_a_notebook_is_valid_and_stored_without_outputs(path):
     notebook = nbformat.read(path, as_version=4)
 
@@ -18,8 +17,9 @@ def test_a_notebook_is_valid_and_stored_without_outputs(path):
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
 
 
-@every_notebook
-def test_a_notebook_runs_without_warnings_shows_a_widget_and_writes_nothing(path, tmp_path, monkeypatch):
+# The browser tests run app.ipynb.
+@pytest.mark.parametrize("path", TUTORIALS, ids=lambda path: path.name)
+def test_a_tutorial_runs_without_warnings_shows_a_widget_and_writes_nothing(path, tmp_path, monkeypatch):
     folder = tmp_path / "work"
     folder.mkdir()
     # Keep the developer's own kernels and IPython profile out of it.

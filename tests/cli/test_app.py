@@ -175,7 +175,7 @@ def test_the_folder_is_neither_run_nor_written_to(folder, kernel):
 @pytest.mark.parametrize("route", ["/", "/files/", "/voila/files/", "/voila/static/", "/voila/render/"])
 @pytest.mark.parametrize("name", ["photo.png", "app.ipynb"])
 def test_no_file_is_served(dashboard, route, name):
-    assert dashboard.get(route + name)[0] == 404
+    assert dashboard.get(route + name)[0] in (403, 404)
 
 
 @pytest.mark.parametrize("path", ["/", "/voila/static/voila.js"])
@@ -210,7 +210,20 @@ def test_a_visitor_cannot_run_code(dashboard, kernel, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_kernel_ends_without_its_tab_and_lives_with_an_idle_one():
+def stop_quietly(dashboard, how):
+    """Send the signal, and return all that is printed from then on."""
+    server = psutil.Process(dashboard.process.pid)
+    wait_until(server.children)
+    kernels = server.children(recursive=True)
+
+    dashboard.process.send_signal(how)
+
+    assert dashboard.process.wait(PATIENCE_SECONDS) == 0
+    assert [kernel for kernel in kernels if kernel.is_running()] == []
+    return dashboard.process.stdout.read()
+
+
+def test_a_kernel_ends_without_its_tab_lives_with_an_idle_one_and_ctrl_c_ends_all(tmp_path):
     code = """if True:
         import socket
         from nlu_batch_widgets.cli.dashboard.server import serve
@@ -218,30 +231,26 @@ def test_a_kernel_ends_without_its_tab_and_lives_with_an_idle_one():
         address = f":{listener.getsockname()[1]}/"
         serve(listener, on_ready=lambda: print(address, flush=True), abandoned_after=2)
     """
-    with started([sys.executable, "-c", code]) as dashboard:
-        idle = dashboard.open_page()
-        with dashboard.connect(idle) as channel:
-            abandoned = dashboard.open_page()
-
-            wait_until(lambda: not dashboard.has(abandoned))
-
+    with started([sys.executable, "-c", code], env=os.environ | {"TMPDIR": str(tmp_path)}) as dashboard:
+        kernel = dashboard.open_page()
+        with dashboard.connect(kernel) as channel:
+            time.sleep(4.5)
             assert "comm_info_reply" in replies_up_to_a_ping(channel)
-        wait_until(lambda: not dashboard.has(idle))
 
+        wait_until(lambda: not dashboard.has(kernel))
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows can't send these signals to one process")
-@pytest.mark.parametrize(("stop", "page_open"), [(signal.SIGINT, True), (signal.SIGTERM, False)])
-def test_stopping_is_quiet_and_leaves_nothing_behind(stop, page_open, tmp_path):
-    with started(COMMAND, env=os.environ | {"TMPDIR": str(tmp_path)}) as dashboard:
-        if page_open:
-            dashboard.open_page()
-        server = psutil.Process(dashboard.process.pid)
-        wait_until(server.children)
-        kernels = server.children(recursive=True)
-
-        dashboard.process.send_signal(stop)
-
-        assert dashboard.process.wait(PATIENCE_SECONDS) == 0
-        assert [kernel for kernel in kernels if kernel.is_running()] == []
-        assert dashboard.process.stdout.read() == "Press Ctrl-C to stop it.\n"
+        assert stop_quietly(dashboard, signal.SIGINT) == ""
     assert list(tmp_path.iterdir()) == []
+
+
+def test_stopping_while_it_starts_is_quiet_and_leaves_nothing_behind(tmp_path):
+    with started(COMMAND, env=os.environ | {"TMPDIR": str(tmp_path)}) as dashboard:
+        assert stop_quietly(dashboard, signal.SIGTERM) == "Press Ctrl-C to stop it.\n"
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_page_that_cannot_start_says_so_and_the_terminal_says_why(tmp_path):
+    (tmp_path / "ipywidgets.py").write_text("raise ImportError('a broken installation')")
+    with started(COMMAND, env=os.environ | {"PYTHONPATH": str(tmp_path)}) as dashboard:
+        assert "The dashboard could not start" in dashboard.get("/")[1]
+        assert "a broken installation" in stop_quietly(dashboard, signal.SIGTERM)

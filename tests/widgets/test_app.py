@@ -2,6 +2,7 @@
 
 import pytest
 
+from nlu_batch_widgets import load_run, load_suite
 from nlu_batch_widgets.widgets.app import App
 from nlu_batch_widgets.widgets.app.slot import Slot
 
@@ -45,6 +46,59 @@ def test_a_run_reports_training_and_then_its_cases(app):
 
     assert labels == ["Training on 2 examples…", "Running: 0 of 1 case", "Running: 1 of 1 case", "Scoring…"]
     assert app.children[0].progress is None
+
+
+def test_intents_that_training_never_shows_are_named(app):
+    ask(app, type="tab", tab="files")
+    upload(app, "test", b"text,intent\nhello you,GREET\npay up,pay\nsing,None\n")
+    upload(app, "train", b"text,intent\nhello,greet\nbye,leave\n")
+
+    ask(app, type="run")
+
+    assert "no example of 1 intent" in app.children[0].warning
+    assert app.children[0].warning.endswith(": 'pay'.")
+
+
+def test_tests_with_no_labels_are_refused_with_the_way_out(app):
+    upload(app, "test", b"text,goal\nhello you,greet\n")
+    upload(app, "train", b"text,intent\nhello,greet\nbye,leave\n")
+
+    ask(app, type="run")
+
+    assert app.children[0].failure.endswith("head their column 'intent'.")
+
+
+def card_of(data, load=load_suite):
+    slot = Slot(load)
+    slot.begin("file.txt", len(data))
+    slot.add(0, data)
+    return slot.describe()
+
+
+@pytest.mark.parametrize(
+    ("load", "data", "advice"),
+    [
+        (load_suite, b"Ref,Wording\n1,hello\n", "Give the right one the heading 'text'. If the file"),
+        (load_run, b"text,intent,said\nhello,greet,greet\n", "Give the right one the heading 'predicted'."),
+        (load_run, b"text,expected,predicted,error\nhi,a,b,true\nho,a,a,false\n", "rename the column."),
+        (load_suite, b'[{"text": "hi", "intent": "a"}, {"text": 3, "intent": "a"}]', "go on without them."),
+        (load_suite, "text,intent\nun café très chaud,a\n".encode("cp1252"), "save the file as UTF-8."),
+        (load_suite, "text,intent\n今日の天気はどうですか,a\n".encode("shift_jis"), "save it as UTF-8."),
+    ],
+    ids=["text", "predicted", "error", "bad row", "Windows-1252", "Shift JIS"],
+)
+def test_advice_is_for_a_visitor_who_has_no_arguments_or_flags(load, data, advice):
+    card = card_of(data, load)
+
+    said = " ".join([card["refusal"], *card["problems"]])
+    assert advice in said
+    assert "--" not in said
+
+
+def test_good_rows_are_not_offered_when_there_are_none():
+    card = card_of(b'[{"text": 3, "intent": "a"}]')
+
+    assert (card["error_count"], card["has_good_rows"]) == (1, False)
 
 
 @pytest.mark.parametrize(("offset", "chunk"), [(1, b"ab"), (0, b"abcde"), (0, b"")])

@@ -2,6 +2,8 @@
 
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +27,8 @@ class ThisPython(KernelSpecManager):
                 "--HistoryManager.enabled=False",
                 "--IPKernelApp.log_level=ERROR",
             ],
-            env={"IPYTHONDIR": str(Path(self.scratch, "ipython"))},
+            # A kernel that is ended in mid-work can't remove its temporary files.
+            env={"IPYTHONDIR": str(Path(self.scratch, "ipython")), "TMPDIR": self.scratch},
             display_name="Python 3",
             language="python",
         )
@@ -41,9 +44,19 @@ class TabKernels(AsyncMappingKernelManager):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)  # type: ignore[no-untyped-call]
         self._alone_since: dict[str, float] = {}
+        self._pages_loading = 0
+
+    @contextmanager
+    def page_loading(self) -> Iterator[None]:
+        """Hold off ending kernels: a tab can't connect to its own until its page has arrived."""
+        self._pages_loading += 1
+        try:
+            yield
+        finally:
+            self._pages_loading -= 1
 
     async def cull_kernel_if_idle(self, kernel_id: str) -> None:
-        if self._kernel_connections.get(kernel_id):
+        if self._pages_loading or self._kernel_connections.get(kernel_id):
             self._alone_since.pop(kernel_id, None)
             return
         now = time.monotonic()

@@ -43,6 +43,8 @@ def serve(
 
     A tab that closes properly ends its kernel at once; any other loses it `abandoned_after` seconds later.
     """
+    # Voila reports a failure of the notebook to a logger that has no handler.
+    logging.basicConfig(level=logging.ERROR, format="%(message)s")
     # Voila's root and the kernels' working folder. Being private, it has nothing to fetch or to import.
     with tempfile.TemporaryDirectory(prefix="nlu-batch-", ignore_cleanup_errors=True) as scratch:
         voila = _configured_voila(Path(scratch).resolve(), abandoned_after)
@@ -86,8 +88,6 @@ def _configured_voila(scratch: Path, abandoned_after: int) -> Voila:
     voila.voila_configuration = VoilaConfiguration(parent=voila)
     voila.setup_template_dirs()
     voila.template_paths.insert(0, str(_HERE / "template"))
-    for chatty in ("tornado.access", "tornado.general"):
-        logging.getLogger(chatty).setLevel(logging.ERROR)
     return voila
 
 
@@ -95,7 +95,8 @@ class _PageHandler(TornadoVoilaHandler):  # type: ignore[misc]
     async def get(self) -> None:
         # Reading the token sets its cookie, without which a closing tab is not allowed to end its kernel.
         _ = self.xsrf_token
-        await super().get()
+        with self.kernel_manager.page_loading():
+            await super().get()
 
 
 def _routes(voila: Voila) -> list[Any]:

@@ -20,6 +20,7 @@ class Controls(anywidget.AnyWidget):
     caption = traitlets.Unicode().tag(sync=True)
     """What the Explorer below is showing."""
 
+    warning = traitlets.Unicode().tag(sync=True)
     progress = traitlets.Any(None).tag(sync=True)
     failure = traitlets.Unicode().tag(sync=True)
     chunk_bytes = traitlets.Int(CHUNK_BYTES, read_only=True).tag(sync=True)

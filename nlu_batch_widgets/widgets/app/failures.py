@@ -1,12 +1,38 @@
 """Turns any failure into a sentence for the page."""
 
+import re
+
 from ...errors import SuiteError, TargetError
+
+_SKIP_ADVICE = "leave them out with skip_invalid=True (--skip-invalid)."
+# The library's advice names arguments and flags. A visitor has neither, and can only change the file.
+_PAGE_ADVICE = {
+    re.escape(_SKIP_ADVICE): "go on without them.",
+    r"""Name the right one, as in columns=\{'(\w+)': .*\} or --column \w+=.*['"]\.""": (
+        r"Give the right one the heading '\1'."
+    ),
+    r"name their column with columns=\{'intent': …\} or --column intent=…": "head their column 'intent'",
+    r"leave the column out with columns=\{'error': None\} or --column error=": "rename the column",
+    r"name the encoding with encoding= or --encoding": "save the file as UTF-8",
+    r" or name its encoding, as in encoding='\w+' or --encoding \w+": "",
+}
+
+
+def for_the_page(message: str) -> str:
+    """Return a message of the library's with advice that a visitor can follow."""
+    for pattern, advice in _PAGE_ADVICE.items():
+        message = re.sub(pattern, advice, message)
+    return message
+
+
+def leaves_good_rows(error: Exception) -> bool:
+    return isinstance(error, SuiteError) and error.headline.endswith(_SKIP_ADVICE)
 
 
 def sentence_for(error: Exception, what_failed: str) -> str:
-    """Return our own errors as they are written. Any other follows `what_failed`, with no traceback."""
+    """Return our own errors in their own words. Any other follows `what_failed`, with no traceback."""
     if isinstance(error, SuiteError):
-        return error.headline
+        return for_the_page(error.headline)
     if isinstance(error, TargetError):
         return str(error)
     if isinstance(error, MemoryError):

@@ -6,15 +6,17 @@ from typing import Any, NamedTuple
 import ipywidgets
 
 from ... import demo
-from ...errors import counted
+from ...errors import counted, listed, quoted
 from ...formats import load_run, load_suite
+from ...frames import folded
 from ...run import Run
 from ...running import run_suite
+from ...suite import Suite
 from ...targets.baseline import Baseline
 from ..explorer import Explorer
 from .controls import Controls
 from .failures import sentence_for
-from .slot import Slot
+from .slot import Slot, intents_of
 
 _TAB_OF_SLOT = {"test": "files", "train": "files", "predictions": "recorded"}
 
@@ -22,6 +24,7 @@ _TAB_OF_SLOT = {"test": "files", "train": "files", "predictions": "recorded"}
 class _Result(NamedTuple):
     caption: str
     explorer: Explorer
+    warning: str
 
 
 class App(ipywidgets.VBox):  # type: ignore[misc]
@@ -97,23 +100,23 @@ class App(ipywidgets.VBox):  # type: ignore[misc]
         if suite is None or train is None:
             return
         self._discard("files")
+        suite.require_labels()
         self._report(f"Training on {counted(len(train), 'example')}…")
         model = Baseline(train)
 
         def report_cases(done: int, total: int) -> None:
             self._report(f"Running: {done:,} of {counted(total, 'case')}", done / total)
 
-        report_cases(0, len(suite))
         run = run_suite(suite, model, progress=report_cases)
         self._report("Scoring…")
         caption = f"{self._test.name}, answered by the built-in model after training on {self._train.name}."
-        self._explore("files", run, caption)
+        self._explore("files", run, caption, _untaught_warning(suite, train))
 
     def _report(self, label: str, fraction: float | None = None) -> None:
         self._controls.progress = {"label": label, "fraction": fraction}
 
-    def _explore(self, tab: str, run: Run, caption: str) -> None:
-        self._results[tab] = _Result(caption, Explorer(run))
+    def _explore(self, tab: str, run: Run, caption: str, warning: str = "") -> None:
+        self._results[tab] = _Result(caption, Explorer(run), warning)
 
     def _discard(self, tab: str) -> None:
         if result := self._results.pop(tab, None):
@@ -125,5 +128,18 @@ class App(ipywidgets.VBox):  # type: ignore[misc]
         with self._controls.hold_sync():
             self._controls.cards = {name: slot.describe() for name, slot in self._slots.items()}
             self._controls.caption = result.caption if result else ""
+            self._controls.warning = result.warning if result else ""
             self._controls.progress = None
         self.children = [self._controls, result.explorer] if result else [self._controls]
+
+
+def _untaught_warning(suite: Suite, train: Suite) -> str:
+    """Files that don't belong together would otherwise just look like a bad model."""
+    taught = set(map(folded, train.intent_names))
+    untaught = [name for name in intents_of(suite) if folded(name) not in taught]
+    if not untaught:
+        return ""
+    return (
+        f"The training file has no example of {counted(len(untaught), 'intent')} that the tests expect, "
+        f"and the model can't predict what it has not seen: {listed(map(quoted, untaught), 5)}."
+    )

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from ...errors import Problem, SuiteError, counted
 from ...run import Run
 from ...suite import Suite
-from .failures import sentence_for
+from .failures import for_the_page, leaves_good_rows, sentence_for
 from .upload import Upload
 
 Loaded = TypeVar("Loaded", Suite, Run)
@@ -69,7 +69,7 @@ class Slot(Generic[Loaded]):
             "facts": [] if self.value is None else _facts(self.value),
             "refusal": self._refusal,
             "has_good_rows": self._has_good_rows,
-            "problems": [problem.message for problem in errors_first[: self._listed]],
+            "problems": [for_the_page(problem.message) for problem in errors_first[: self._listed]],
             "problem_count": len(self._problems),
             "error_count": sum(problem.severity == "error" for problem in self._problems),
         }
@@ -90,8 +90,8 @@ class Slot(Generic[Loaded]):
         except Exception as error:  # noqa: BLE001  The page shows a sentence, whatever went wrong.
             self._refusal = sentence_for(error, f"{self.name} could not be read")
             self._problems = error.problems if isinstance(error, SuiteError) else []
-            # The bytes are kept only while the offer stands, and it is made once.
-            self._has_good_rows = bool(self._problems) and not self._has_good_rows
+            self._has_good_rows = leaves_good_rows(error)
+            # The bytes are kept only while the offer stands.
             if not self._has_good_rows:
                 self._upload = None
 
@@ -102,10 +102,9 @@ def _suite_of(value: Suite | Run) -> Suite:
 
 def _facts(value: Suite | Run) -> list[str]:
     suite = _suite_of(value)
-    intents = [name for name in suite.intent_names if not suite.means_no_intent(name)]
-    return [
-        suite.format,
-        counted(len(suite), "case"),
-        counted(len(intents), "intent"),
-        counted(len(suite.entities), "entity label"),
-    ]
+    facts = [suite.format, counted(len(suite), "case"), counted(len(intents_of(suite)), "intent")]
+    return [*facts, counted(len(suite.entities), "entity label")] if len(suite.entities) else facts
+
+
+def intents_of(suite: Suite) -> list[str]:
+    return [name for name in suite.intent_names if not suite.means_no_intent(name)]

@@ -53,11 +53,12 @@ function render({ model, el }) {
   };
   const failure = make("div", "refusal", { role: "alert" });
   const caption = make("p", "caption");
+  const warning = make("p", "warning", { role: "status" });
   const advice = make("div", "advice");
   const brand = make("h1", "", { innerHTML: LOGO }, "NLU Batch");
   const header = make("header", "header", {}, brand, make("nav", "", { ariaLabel: "Data" }, ...tabs));
   el.classList.add("nbw-app");
-  el.append(header, ...Object.values(panels), failure, caption, advice);
+  el.append(header, ...Object.values(panels), failure, warning, caption, advice);
 
   function draw() {
     const tab = model.get("tab");
@@ -70,10 +71,9 @@ function render({ model, el }) {
     run.ariaDisabled = String(running || !ready);
     for (const control of [boxes, ...tabs]) control.disabled = running;
     progress.show(model.get("progress"));
-    failure.textContent = model.get("failure");
-    failure.hidden = !failure.textContent;
-    caption.textContent = model.get("caption");
-    caption.hidden = !caption.textContent;
+    say(failure, model.get("failure"));
+    say(warning, model.get("warning"));
+    say(caption, model.get("caption"));
     advice.hidden = running || !caption.hidden || !failure.hidden;
     advice.replaceChildren(...adviceFor(tab, ready));
   }
@@ -87,10 +87,16 @@ function render({ model, el }) {
   };
 }
 
+/** @param {HTMLElement} element @param {string} text */
+function say(element, text) {
+  element.textContent = text;
+  element.hidden = !text;
+}
+
 /** What to do next, where there is no result yet. @param {string} tab @param {boolean} ready */
 function adviceFor(tab, ready) {
   if (tab === "files" && ready) {
-    return [make("h2", "", {}, "Press Run"), make("p", "", {}, "The built-in model trains on this computer.")];
+    return [make("h2", "", {}, "Press Run"), make("p", "", {}, "The built-in model learns from the training file, then answers the tests.")];
   }
   const [heading, formats, sample] =
     tab === "files"

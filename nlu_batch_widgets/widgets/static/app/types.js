@@ -16,6 +16,7 @@
  * @property {string} tab
  * @property {Record<string, Card>} cards
  * @property {string} caption
+ * @property {string} warning
  * @property {Progress | null} progress
  * @property {string} failure
  * @property {number} chunk_bytes
