@@ -84,7 +84,7 @@ def serving(command, port, *, cwd=None, env=None):
     with tempfile.TemporaryDirectory() as scratch:
         log = Path(scratch, "server.log")
         # The developer's own Jupyter settings must neither steer a test nor be changed by one.
-        private = {name: scratch for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")}
+        private = dict.fromkeys(("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"), scratch)
         with log.open("w") as output:
             server = subprocess.Popen(
                 [str(part) for part in command],

@@ -10,7 +10,8 @@ CELLS = (
 )
 CHART_IS_DARK = """() => {
   const canvas = document.querySelector(".nbw-explorer canvas");
-  return canvas.getContext("2d").getImageData(canvas.width - 5, 5, 1, 1).data.slice(0, 3).every((c) => c < 60);
+  const [red, green, blue] = canvas.getContext("2d").getImageData(canvas.width - 5, 2, 1, 1).data;
+  return Math.max(red, green, blue) < 60;
 }"""
 
 

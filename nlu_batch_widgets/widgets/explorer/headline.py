@@ -38,27 +38,27 @@ def figures(report: Report) -> list[dict[str, Any]]:
         if summary["out_of_scope_recall"] is not None and not has_entities:
             note = f"out-of-scope recall {_percent(summary['out_of_scope_recall'])}"
         shown.append(_figure("Accuracy", _percent(summary["accuracy"]), note))
-        shown.append(_figure("F1", _rate(summary["f1"]), _precision_and_recall(summary, "")))
+        shown.append(_figure("F1", _rate(summary["f1"]), *_precision_and_recall(summary, "")))
     else:
         shown.append(_figure("Pass rate", _percent(summary["pass_rate"]), f"{summary['passed']:,} passed"))
     if has_entities:
         shown.append(
-            _figure("Entity F1", _rate(summary["entity_f1"]), _precision_and_recall(summary, "entity_"))
+            _figure("Entity F1", _rate(summary["entity_f1"]), *_precision_and_recall(summary, "entity_"))
         )
     note = f"{summary['invalid']:,} invalid too" if summary["invalid"] else "failed calls"
     errors = _figure("Errors", f"{summary['errors']:,}", note)
     return [*shown, errors | {"section": "errors" if summary["errors"] else None}]
 
 
-def _figure(name: str, value: str, note: str) -> dict[str, Any]:
-    return {"name": name, "value": value, "note": note, "section": None}
+def _figure(name: str, value: str, *notes: str) -> dict[str, Any]:
+    return {"name": name, "value": value, "notes": notes, "section": None}
 
 
-def _precision_and_recall(summary: dict[str, Any], prefix: str) -> str:
+def _precision_and_recall(summary: dict[str, Any], prefix: str) -> list[str]:
     unjudged = summary["entity_unjudged"] if prefix else 0
     aside = f" ({unjudged:,} unjudged)" if unjudged else ""
     precision, recall = (_rate(summary[prefix + name]) for name in ("precision", "recall"))
-    return f"precision {precision}{aside} · recall {recall}"
+    return [f"precision {precision}{aside}", f"recall {recall}"]
 
 
 def _percent(rate: float | None) -> str:

@@ -68,8 +68,8 @@ def groups(worst: pd.DataFrame, count: int) -> dict[str, Any]:
 def _tallies(table: pd.DataFrame, right_columns: list[str]) -> list[list[Any]]:
     right = sum(table[column].to_numpy() for column in right_columns)
     wrong = sum(table[column].to_numpy() for column in ("fp", "fn", "errors"))
-    tallies = pd.DataFrame({"name": table.iloc[:, 0], "right": right, "tested": right + wrong})
-    return _rows(tallies.take(np.argsort(-wrong, kind="stable")))
+    names = table[table.columns[0]].to_numpy(dtype=object)
+    return list(np.column_stack([names, right, right + wrong])[np.argsort(-wrong, kind="stable")].tolist())
 
 
 def _rows(table: pd.DataFrame) -> list[list[Any]]:

@@ -155,7 +155,9 @@ def _rows_by_case(frame: pd.DataFrame, positions: Array) -> list[Array]:
 def _records(frame: pd.DataFrame, rows: Array, columns: list[str]) -> list[Row]:
     if not len(rows):
         return []
-    values = (plain(frame[column].take(rows)) for column in columns)
+    # Taking from the arrays skips the index work, which would be most of the time for so few rows.
+    taken = (frame[column].array.take(rows) for column in columns)
+    values = (np.where(cells.isna(), np.array(None), np.asarray(cells, object)).tolist() for cells in taken)
     return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
 
 

@@ -15,8 +15,9 @@ export function headline(kernel) {
   const [changed, whereChanged] = [changeDetector(), changeDetector()];
 
   /** @param {Figure} figure */
-  function tile({ name, value, note, section }) {
-    const lines = [span("label", name), span("figure-value", value), span("note", note)];
+  function tile({ name, value, notes, section }) {
+    const small = span("figure-notes", ...notes.map((note) => span("note", note)));
+    const lines = [span("label", name), span("figure-value", value), small];
     const list = () => kernel.choose({ intent: null, entity: null, section: section ?? "all" });
     const element = section ? button("figure alarming", list, ...lines) : div("figure", ...lines);
     element.dataset.figure = name;

@@ -69,10 +69,10 @@ export function tableRow(row, kernel, light, opened) {
   return body;
 }
 
-/** A long name breaks after an underscore or a dot, sooner than inside a word.
+/** A long name breaks after an underscore or a dot, or before a capital, sooner than inside a word.
  * @param {string | null} text @param {string} tone */
 function intentName(text, tone) {
   if (text === null) return span("muted", "–");
-  const words = text.split(/(?<=[_./])/).flatMap((word) => [word, document.createElement("wbr")]);
+  const words = text.split(/(?<=[_./])|(?<=\p{Ll})(?=\p{Lu})/u).flatMap((word) => [word, document.createElement("wbr")]);
   return make("bdi", `intent ${tone}`, { title: text }, ...words);
 }

@@ -32,7 +32,7 @@ export function utteranceTable(kernel, light) {
   );
   const head = make("thead", "", {}, make("tr", "", {}, ...headers));
   const [grid, nothing, footer] = [make("table", "table", { "aria-label": "Utterances" }), div(""), pager(kernel)];
-  const [changed, pickChanged] = [changeDetector(), changeDetector()];
+  const [changed, pickChanged, rowsChanged] = [changeDetector(), changeDetector(), changeDetector()];
   /** @type {Set<number>} */
   const opened = new Set();
 
@@ -52,7 +52,10 @@ export function utteranceTable(kernel, light) {
       }
       fill(caption, ...captionOf(state, kernel));
       sort.dataset.direction = ORDERS[choice.order].direction;
-      fill(grid, head, ...table.rows.map((row) => tableRow(row, kernel, light, opened)));
+      // Most moves of the threshold leave this page as it is.
+      if (rowsChanged(JSON.stringify(table.rows), choice.pick?.case)) {
+        fill(grid, head, ...table.rows.map((row) => tableRow(row, kernel, light, opened)));
+      }
       grid.hidden = download.disabled = table.total === 0;
       fill(nothing, table.total === 0 && noRows(state, kernel));
       footer.show(state);

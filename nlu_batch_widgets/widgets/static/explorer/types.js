@@ -31,7 +31,7 @@
  * @property {number} problemCount
  * @property {string[]} problems
  *
- * @typedef {{name: string, value: string, note: string, section: string | null}} Figure
+ * @typedef {{name: string, value: string, notes: string[], section: string | null}} Figure
  * @typedef {[name: string, right: number, tested: number]} Tally
  * @typedef {{cases: number, all: [number, number], intent: Tally[], entity: Tally[]}} Filters
  *

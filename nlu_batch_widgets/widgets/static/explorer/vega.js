@@ -46,6 +46,8 @@ export class LiveChart {
   #marks = null;
   /** @type {Record<string, unknown>} */
   #signals = {};
+  /** @type {string[][]} Kept, because reading them forces a layout. Empty until the chart is in the page. */
+  #colours = [];
   /** @type {Promise<void> | null} */
   #next = null;
   /** @type {Promise<unknown>} */
@@ -66,7 +68,10 @@ export class LiveChart {
       if (closed.aborted) embedded.finalize();
       closed.addEventListener("abort", () => embedded.finalize());
     });
-    const theme = new MutationObserver(() => this.draw({}));
+    const theme = new MutationObserver(() => {
+      this.#colours = [];
+      this.draw({});
+    });
     for (const root of [document.body, document.documentElement]) {
       theme.observe(root, { attributeFilter: ["class", "theme", "data-jp-theme-light"] });
     }
@@ -87,9 +92,12 @@ export class LiveChart {
 
   async #run() {
     this.#next = null;
-    const style = getComputedStyle(this.element);
-    const colours = COLOURS.map((name) => [name, style.getPropertyValue(`--nbw-${name}`).trim()]);
-    const signals = { ...Object.fromEntries(colours.filter(([, colour]) => colour)), ...this.#signals };
+    if (!this.#colours.length) {
+      const style = getComputedStyle(this.element);
+      const colours = COLOURS.map((name) => [name, style.getPropertyValue(`--nbw-${name}`).trim()]);
+      this.#colours = colours.filter(([, colour]) => colour);
+    }
+    const signals = { ...Object.fromEntries(this.#colours), ...this.#signals };
     for (const [name, value] of Object.entries(signals)) {
       if (JSON.stringify(this.view.signal(name)) !== JSON.stringify(value)) this.view.signal(name, value);
     }
