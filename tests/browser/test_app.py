@@ -163,6 +163,31 @@ def test_dropped_predictions_are_explored_at_once(app):
     expect(app.locator(".nbw-explorer")).to_contain_text("50.0%")
 
 
+def test_a_download_opens_as_recorded_predictions(app):
+    run(app, TESTS)
+    with app.expect_download() as download:
+        app.get_by_role("button", name="Download").click()
+    go_to(app, "Recorded predictions")
+
+    box(app, "Predictions").locator("input").set_input_files(download.value.path())
+
+    expect(box(app, "Predictions")).to_contain_text("1 case")
+    expect(app.locator(".nbw-explorer")).to_contain_text("where is my parcel then")
+
+
+def test_a_narrow_window_needs_no_sideways_scrolling(app):
+    usual = app.viewport_size
+    app.set_viewport_size({"width": 400, "height": 900})
+    run(app, TESTS)
+
+    overflow = app.evaluate("document.documentElement.scrollWidth - innerWidth")
+    heading = box(app, "Training file").get_by_role("heading").bounding_box()
+    app.set_viewport_size(usual)
+
+    assert overflow <= 0
+    assert heading["height"] < 30
+
+
 def test_a_bad_file_lists_every_problem_and_is_used_only_on_request(app):
     go_to(app, "Your files")
     choose(app, "Training file", "train.csv", TRAIN)

@@ -106,7 +106,8 @@ export function fileBox(slot, model, ask) {
     box.dataset.state = card.refusal ? "refused" : card.facts.length ? "read" : "empty";
     name.textContent = name.title = card.name || hint;
     const invitation = `Drop a file here, up to ${model.get("max_megabytes")} MB`;
-    facts.textContent = card.refusal ? "Not imported" : card.facts.join(" · ") || invitation;
+    const listed = card.facts.flatMap((fact) => [" · ", make("span", "fact", {}, fact)]).slice(1);
+    facts.replaceChildren(...(card.refusal ? ["Not imported"] : listed.length ? listed : [invitation]));
     choose.textContent = card.name ? "Replace" : "Choose file";
     choose.ariaLabel = `${card.name ? "Replace" : "Choose"} the ${title.toLowerCase()}`;
     remove.hidden = !card.name;
