@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -62,6 +63,36 @@ def texts(values: Any) -> Column:
 def objects(values: Iterable[Any]) -> Column:
     """Return a column with one Python value a cell, tuples kept whole."""
     return pd.Series(np.fromiter(values, object), dtype=object, copy=False)
+
+
+def to_arrow(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> pa.Table:
+    columns = {}
+    for name, column in frame.rename(columns=str).items():
+        if kinds.get(str(name), TEXT).dtype == "object":
+            columns[name] = pa.array(column.to_numpy(), pa.list_(pa.large_string()))
+        else:
+            # A user's own column may hold anything.
+            columns[name] = pa.array(
+                column.astype("str") if column.dtype == object else column, from_pandas=True
+            )
+    return pa.table(columns)
+
+
+def from_arrow(table: pa.Table, kinds: Mapping[str, Kind]) -> pd.DataFrame:
+    columns = {}
+    for name, cells in zip(table.column_names, table.columns, strict=True):
+        kind = kinds.get(name, TEXT if pa.types.is_null(cells.type) else None)
+        if kind is None:
+            columns[name] = cells.to_pandas()
+        elif kind.dtype == "object":
+            values = filled(kind, len(cells)).to_numpy(copy=True)
+            sizes = pc.list_value_length(cells.cast(pa.list_(pa.large_string()))).fill_null(-1).to_numpy()
+            stated = where(sizes > 0 if kind.default == () else sizes >= 0)
+            values[stated] = objects(map(tuple, cells.take(stated).to_pylist()))
+            columns[name] = pd.Series(values, dtype=object, copy=False)
+        else:
+            columns[name] = filled(kind, len(cells)) if cells.null_count == len(cells) else cells.to_pandas()
+    return pd.DataFrame(columns, copy=False)
 
 
 def plain(column: Column) -> list[Any]:

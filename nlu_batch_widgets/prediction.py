@@ -53,6 +53,8 @@ class Prediction:
     """The bot's own account of its choice."""
     response: str | None = None
     capabilities: Sequence[str] | None = None
+    details: Mapping[str, Mapping[str, Any]] | None = None
+    """What the bot says about each candidate intent, by name: its engines' scores, why it was ruled out."""
 
     def __post_init__(self) -> None:
         if self.intent is _TOP_OF_RANKING:
@@ -119,6 +121,20 @@ def ranked(ranking: Any) -> list[tuple[str, float]]:
         pairs.append((optional_text(name) or "", optional_number(score)))
     pairs.sort(key=lambda pair: -pair[1] if pair[1] == pair[1] else math.inf)
     return pairs
+
+
+def with_details(
+    ranking: list[tuple[str, float]], details: Mapping[str, Any] | None
+) -> list[tuple[str, float, str | None]]:
+    """Return the candidates with their details as JSON. Those that have only details come last."""
+    if not details:
+        return [(name, score, None) for name, score in ranking]
+    stated = {
+        str(optional_text(name)): optional_text(json.dumps(dict(facts), ensure_ascii=False, default=jsonable))
+        for name, facts in dict(details).items()
+    }
+    rows = [(name, score, stated.pop(name, None)) for name, score in ranking]
+    return rows + [(name, math.nan, facts) for name, facts in stated.items()]
 
 
 def optional_text(value: Any) -> str | None:

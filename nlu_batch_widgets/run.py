@@ -1,5 +1,6 @@
 """A run holds a snapshot of its suite and what the target really said. No threshold is applied."""
 
+import os
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal, Self
@@ -25,7 +26,7 @@ PREDICTION_COLUMNS = {
     "asked": Kind("bool", True),
 }
 FOUND_COLUMNS = SPAN_COLUMNS | {"confidence": NUMBER}
-RANKING_COLUMNS = {"case": POSITION, "intent": TEXT, "confidence": NUMBER}
+RANKING_COLUMNS = {"case": POSITION, "intent": TEXT, "confidence": NUMBER, "details": TEXT}
 
 
 @dataclass(eq=False, repr=False)
@@ -42,10 +43,13 @@ class Run:
     """A row a predicted entity, ordered by `case`, with the columns of a suite's labels."""
 
     rankings: pd.DataFrame = field(default_factory=pd.DataFrame)
-    """A row a candidate intent, ordered by `case` and then best first."""
+    """A row a candidate intent, ordered by `case` and then best first. `details` is JSON, where the bot gave any."""
 
     target: str = ""
     """The name of what was asked."""
+
+    version: str = ""
+    """`development` or `published`, for a target that has both."""
 
     known_intents: tuple[str, ...] = ()
     """The intents that the target says it has, whether or not it predicted them."""
@@ -57,6 +61,12 @@ class Run:
 
     started: datetime | None = None
     notes: str = ""
+
+    stopped: str = ""
+    """Why the run is not at its end: `running`, `cancelled`, `interrupted` or `failed`."""
+
+    stop_reason: str = ""
+    """What made it fail."""
 
     def __post_init__(self) -> None:
         self.predictions = conform(self.predictions, PREDICTION_COLUMNS)
@@ -100,6 +110,15 @@ class Run:
         if self.scale == "probability":
             return 0.0, 1.0
         return (min(0.0, float(confidence.min())), float(confidence.max())) if len(confidence) else None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one file that `load_run` reopens whole: plain for `.json`, else packed, as in `run.nlurun`.
+
+        `.csv` and `.xlsx` give a table of the cases and predictions, without the run's notes and other facts.
+        """
+        from .formats.saved_runs import save_run
+
+        save_run(self, path)
 
     def take(self, positions: Array) -> Self:
         """Return the run of the cases at these distinct row positions."""

@@ -46,6 +46,7 @@ _READING = (
         help="What an empty intent means.  [default: unlabelled]",
     ),
     click.option("--encoding", metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252."),
+    click.option("--sheet", metavar="NAME", help="The worksheet, where a workbook has several with cases."),
     click.option("--skip-invalid", is_flag=True, help="Leave out the rows that can't be used."),
 )
 
@@ -55,7 +56,7 @@ def reading_options(command: Command) -> Command:
 
     @wraps(command)
     def with_reading(**arguments: Any) -> None:
-        names = ("format", "columns", "none_intents", "blank_intent", "encoding", "skip_invalid")
+        names = ("format", "columns", "none_intents", "blank_intent", "encoding", "sheet", "skip_invalid")
         reading = {name: arguments.pop(name) for name in names}
         given = reading["none_intents"]
         reading["none_intents"] = [name for name in given if name] if given else None
@@ -82,6 +83,19 @@ counting = click.option(
     show_default=True,
     help="With kore, a wrong intent is a false positive only.",
 )
+
+
+def _results_file(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in (".csv", ".xlsx", ".json", ".nlurun"):
+        raise click.BadParameter("end the name with .csv or .xlsx or, for the whole run, .nlurun or .json.")
+    return path
+
+
+def out(csv: str) -> Callable[[Command], Command]:
+    kinds = f"{csv} (.csv), the Excel report (.xlsx), or the whole run (.nlurun or .json)"
+    return click.option(
+        "--out", type=click.Path(path_type=Path), callback=_results_file, help=f"Write {kinds}."
+    )
 
 
 def check_destination(out: Path | None, *inputs: Path | None) -> None:

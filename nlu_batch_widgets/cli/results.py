@@ -33,10 +33,18 @@ def scored(run: Run, threshold: float | None, counting: Counting) -> Report:
         raise click.BadParameter(str(error), param_hint="--threshold") from None
 
 
-def present(report: Report, out: Path | None, *, as_json: bool) -> None:
-    """Write and print the report, and exit with 1 unless every case was answered."""
-    if out:
+def keep_results(report: Report, out: Path) -> None:
+    """Write a run that has just been paid for, partial or not, in a form that `load_run` reads."""
+    if out.suffix.lower() == ".csv":
         write_whole(out, results_csv(report))
+    elif out.suffix.lower() == ".xlsx" and not report.run.partial:
+        report.save(out)
+    else:
+        report.run.save(out)
+
+
+def present(report: Report, *, as_json: bool) -> None:
+    """Print the report, and exit with 1 unless every case was answered."""
     summary = report.summary
     click.echo(json.dumps(summary) if as_json else repr(report))
     if summary["errors"] or summary["invalid"] or report.run.partial:

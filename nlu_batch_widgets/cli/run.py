@@ -13,7 +13,7 @@ from . import options
 @click.option("--train", type=options.INPUT, required=True, help="Train the built-in model on this file.")
 @options.threshold
 @options.counting
-@click.option("--out", type=click.Path(path_type=Path), help="Write every case's result to this CSV file.")
+@options.out("a table of results")
 @options.reading_options
 @options.as_json
 def run(
@@ -27,12 +27,12 @@ def run(
 ) -> None:
     """Run a suite against the built-in model, and score it.
 
-    The reading options apply to both files, except --format, which is the suite's.
+    The reading options apply to both files, except --format and --sheet, which are the suite's.
     """
     from ..formats import load_suite
     from ..running import run_suite
     from ..targets.baseline import Baseline
-    from .results import mention_problems, present, scored
+    from .results import keep_results, mention_problems, present, scored
 
     options.check_destination(out, path, train)
     if threshold is not None and not 0 <= threshold <= 1:
@@ -40,7 +40,10 @@ def run(
     suite = load_suite(path, **reading)
     suite.require_labels()
     mention_problems(suite, path)
-    reading["format"] = None
+    reading |= {"format": None, "sheet": None}
     examples = load_suite(train, **reading)
     mention_problems(examples, train)
-    present(scored(run_suite(suite, Baseline(examples)), threshold, counting), out, as_json=as_json)
+    report = scored(run_suite(suite, Baseline(examples)), threshold, counting)
+    if out:
+        keep_results(report, out)
+    present(report, as_json=as_json)

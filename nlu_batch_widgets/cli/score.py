@@ -10,13 +10,15 @@ from . import options
 
 @click.command()
 @click.argument("path", metavar="RESULTS", type=options.INPUT)
+@click.option("--suite", type=options.INPUT, help="Take the expectations from this suite.")
 @options.threshold
 @options.counting
-@click.option("--out", type=click.Path(path_type=Path), help="Write every case's result to this CSV file.")
+@options.out("the Kore.ai-style report")
 @options.reading_options
 @options.as_json
 def score(
     path: Path,
+    suite: Path | None,
     threshold: float | None,
     counting: Any,
     out: Path | None,
@@ -24,10 +26,14 @@ def score(
     as_json: bool,
 ) -> None:
     """Score recorded predictions. No bot is called."""
+    from ..exports.reports import WRITERS
     from ..formats import load_run
     from .results import mention_problems, present, scored
 
-    options.check_destination(out, path)
-    run = load_run(path, **reading)
-    mention_problems(run.suite, path)
-    present(scored(run, threshold, counting), out, as_json=as_json)
+    options.check_destination(out, path, suite)
+    run = load_run(path, suite=suite, **reading)
+    mention_problems(run.suite, suite or path)
+    report = scored(run, threshold, counting)
+    if out:
+        (report if out.suffix.lower() in WRITERS else run).save(out)
+    present(report, as_json=as_json)

@@ -1,6 +1,7 @@
 """A row a case: what was expected, what was said, and the verdict."""
 
 import numpy as np
+import pandas as pd
 
 from ..formats.plain_table import SCORED_COLUMNS
 from ..formats.table_writing import csv_bytes, run_table
@@ -9,7 +10,11 @@ from ..scoring import Report
 
 
 def results_csv(report: Report, positions: Array | None = None) -> bytes:
-    """Return the cases at these positions, or all, as a CSV that `load_run` reads.
+    return csv_bytes(results_table(report, positions))
+
+
+def results_table(report: Report, positions: Array | None = None) -> pd.DataFrame:
+    """Return the cases at these positions, or all, as a table that `load_run` reads.
 
     `predicted` is what the target said, so that the file can be scored again at any threshold;
     `scored_as` is what that came to at this report's.
@@ -23,4 +28,4 @@ def results_csv(report: Report, positions: Array | None = None) -> bytes:
     for row, sentence in zip(explained, report.why(cases.index.to_numpy()[explained]), strict=True):
         why[row] = sentence
     verdicts = (cases[name].astype("str").reset_index(drop=True) for name in ("predicted", "result"))
-    return csv_bytes(run_table(run, dict(zip(SCORED_COLUMNS, (*verdicts, texts(why)), strict=True))))
+    return run_table(run, dict(zip(SCORED_COLUMNS, (*verdicts, texts(why)), strict=True)))

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ..errors import Problem, quoted
-from ..frames import Array, conform
-from ..suite import CASE_COLUMNS, LABEL_COLUMNS
+from ..frames import Array, conform, rows_of_cases
+from ..run import FOUND_COLUMNS, RANKING_COLUMNS, Run
+from ..suite import CASE_COLUMNS, LABEL_COLUMNS, Suite
 
 _WARNINGS_OF_A_KIND = 1_000
 
@@ -27,16 +28,26 @@ class Draft:
     """What the file says of the suite itself, as arguments of `Suite`."""
     results: dict[str, Any] = field(default_factory=dict)
     """What the file says of a run, as arguments of `Run`."""
+    files: Array | None = None
+    """Each case's file, where the suite is a folder."""
 
     def __post_init__(self) -> None:
         self.cases = conform(self.cases, CASE_COLUMNS)
         self.entities = conform(self.entities, LABEL_COLUMNS)
         self.rejected = np.zeros(len(self.cases), bool)
 
+    def set_labels(self, labels: pd.DataFrame) -> None:
+        self.entities = conform(labels, LABEL_COLUMNS)
+
+    def place(self, position: int) -> str:
+        """Say where a case is, as in "row 3" or "line 8 of nlu.yml"."""
+        file = "" if self.files is None else f" of {self.files[position]}"
+        return f"{self.unit} {self.rows[position]}{file}"
+
     def reject(self, position: int, message: str) -> None:
         """Mark a case as unusable."""
         self.rejected[position] = True
-        self.problems.append(self._problem(position, "error", message))
+        self.problems.append(self.problem(position, "error", message))
 
     def reject_all(self, faults: Iterable[tuple[int, str]]) -> None:
         for position, message in faults:
@@ -46,7 +57,7 @@ class Draft:
         """List a warning for each case, given its index in `positions`. A flood is cut short with a count."""
         indexes = np.flatnonzero(~self.rejected[positions])
         for index in indexes[:_WARNINGS_OF_A_KIND].tolist():
-            self.problems.append(self._problem(positions[index], "warning", message(index)))
+            self.problems.append(self.problem(positions[index], "warning", message(index)))
         if (rest := len(indexes) - _WARNINGS_OF_A_KIND) > 0:
             last = self.problems.pop()
             self.problems.append(last._replace(message=f"{last.message} ({rest:,} more like this follow.)"))
@@ -55,10 +66,21 @@ class Draft:
         """List a warning about the whole file."""
         self.problems.append(Problem(None, "warning", message))
 
-    def _problem(self, position: int, severity: str, message: str) -> Problem:
+    def run_of(self, suite: Suite, positions: Array) -> Run:
+        """Return the run whose results, for the suite's cases, are those at these positions."""
+        results = dict(self.results)
+        if not np.array_equal(positions, np.arange(len(self.cases))):
+            results["predictions"] = results["predictions"].take(positions)
+            for name, kinds in (("entities", FOUND_COLUMNS), ("rankings", RANKING_COLUMNS)):
+                frame = conform(results.get(name, pd.DataFrame()), kinds)
+                results[name] = rows_of_cases(frame, positions, len(self.cases))
+        return Run(suite, **results)
+
+    def problem(self, position: int, severity: str, message: str) -> Problem:
         row, text = int(self.rows[position]), self.cases["text"].iat[position]
         utterance = f" ({quoted(text, 40)})" if isinstance(text, str) and text.strip() else ""
-        return Problem(row, severity, f"{self.unit.capitalize()} {row}{utterance}: {message}")
+        place = self.place(position)
+        return Problem(row, severity, f"{place[0].upper()}{place[1:]}{utterance}: {message}")
 
 
 def with_extras(cases: pd.DataFrame, extras: Iterable[tuple[str, Any]]) -> pd.DataFrame:

@@ -96,7 +96,7 @@ def find_header(source: Source, rows: Sequence[Sequence[str]]) -> tuple[int, int
         if not cells or (cells[0].startswith("# ") and len(cells[0]) > 12):
             continue
         named = {known.get(squeezed(cell)) for cell in cells} - {None}
-        if len(named) > 1 and named & {"text", "predicted"}:
+        if len(named) > 1 and named & {"text", "predicted", "id" if source.suite else "text"}:
             return index, len(named)
         # One familiar word could be an intent's name, so it counts only above narrower rows.
         if "text" in named and (len(cells) > widest or (widest == 1 and lone is None and index < 5)):
@@ -134,7 +134,16 @@ def assign_roles(source: Source, header: Sequence[str]) -> dict[str, int]:
                 assigned[role] = free[0]
                 return
 
-    for role, tiers in roles_for(results=source.wants_run).items():
+    roles = roles_for(results=source.wants_run)
+    if source.suite is not None:
+        # The suite has the expectations, so a column named just "intent" or "entities" is what the bot said.
+        roles = {
+            **{role: roles[role] for role in ("text", "id", *_RESULT_ROLES)},
+            "predicted": (*roles["predicted"], *_PREDICTED_BESIDE_EXPECTED, "label labels"),
+        }
+        if not {"predictedentities", "expected"} & set(names):
+            roles["predicted_entities"] = ("entities",)
+    for role, tiers in roles.items():
         assign(role, tiers)
     if (
         source.wants_run

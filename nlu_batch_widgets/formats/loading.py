@@ -3,16 +3,17 @@
 import gc
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import fields, replace
 from typing import Any
 
-import numpy as np
-
 from ..errors import SuiteError, quoted
-from ..frames import conform, rows_of_cases
-from ..run import FOUND_COLUMNS, RANKING_COLUMNS, Run
+from ..frames import where
+from ..run import Run
 from ..suite import Suite
+from . import saved_runs
 from .draft import Draft
 from .finishing import finish
+from .joining import joined_run
 from .registry import reader_for
 from .source import BlankIntent, Readable, Source, read_source
 
@@ -47,12 +48,18 @@ def load_suite(
     opened = read_source(
         source, columns=columns or {}, blank_intent=blank_intent, encoding=encoding, sheet=sheet
     )
-    return _load(opened, format, none_intents, skip_invalid)[0]
+    with _reading(opened):
+        if saved_runs.recognises(opened):
+            return replace(saved_runs.read(opened).suite, **_details(none_intents))
+        reader = reader_for(opened, format)
+        details = _details(none_intents) | {"format": reader.name}
+        return finish(reader.read(opened), opened, skip_invalid=skip_invalid, **details)
 
 
 def load_run(
     source: Readable,
     *,
+    suite: Suite | Readable | None = None,
     format: str | None = None,
     columns: Mapping[str, str | None] | None = None,
     none_intents: Iterable[str] | None = None,
@@ -61,45 +68,57 @@ def load_run(
     sheet: str | None = None,
     skip_invalid: bool = False,
 ) -> Run:
-    """Read a table of predictions that were recorded elsewhere. The options are those of `load_suite`.
+    """Read a saved run, or predictions that were recorded elsewhere. The options are those of `load_suite`.
 
-    The table needs the utterance, the expected intent and the predicted one; an empty prediction is no
+    A table needs the utterance, the expected intent and the predicted one; an empty prediction is no
     intent. `columns` also takes `predicted`, `confidence` and `error`.
+
+    Args:
+        suite: Where the expectations are, if not in the file itself. Predictions are paired with its cases
+            by id, or else by text and order; any that don't pair up are an error.
     """
-    opened = read_source(
-        source,
-        columns=columns or {},
-        blank_intent=blank_intent,
-        encoding=encoding,
-        sheet=sheet,
-        wants_run=True,
-    )
-    suite, draft = _load(opened, format, none_intents, skip_invalid)
-    if not draft.results:
-        raise opened.error(
-            f"is a suite ({suite.format}) with no predictions in it. Run it against a bot first."
-        )
-    results, usable = draft.results, np.flatnonzero(~draft.rejected)
-    if draft.rejected.any():
-        results["predictions"] = results["predictions"].take(usable)
-        for name, kinds in (("entities", FOUND_COLUMNS), ("rankings", RANKING_COLUMNS)):
-            results[name] = rows_of_cases(conform(results[name], kinds), usable, len(draft.cases))
-    return Run(suite, **results)
+    details = _details(none_intents)
+    if suite is not None:
+        if not isinstance(suite, Suite):
+            suite = load_suite(
+                suite, none_intents=none_intents, blank_intent=blank_intent, skip_invalid=skip_invalid
+            )
+        suite = replace(suite, **details)
+    options = {"columns": columns or {}, "blank_intent": blank_intent, "encoding": encoding, "sheet": sheet}
+    opened = read_source(source, wants_run=True, suite=suite, **options)
+    with _reading(opened):
+        if saved_runs.recognises(opened):
+            run = saved_runs.read(opened)
+            if suite is None:
+                return replace(run, suite=replace(run.suite, **details))
+            results = {field.name: getattr(run, field.name) for field in fields(run) if field.name != "suite"}
+            draft = Draft(run.suite.cases, *opened.numbering(len(run)), results=results)
+            return joined_run(draft, opened, suite, skip_invalid=skip_invalid)
+        reader = reader_for(opened, format)
+        draft = reader.read(opened)
+        if not draft.results:
+            raise opened.error(
+                f"is a suite ({reader.name}) with no predictions in it. Run it against a bot first."
+            )
+        if suite is not None:
+            return joined_run(draft, opened, suite, skip_invalid=skip_invalid)
+        own = finish(draft, opened, skip_invalid=skip_invalid, format=reader.name, **details)
+        return draft.run_of(own, where(~draft.rejected))
 
 
-def _load(
-    source: Source, format: str | None, none_intents: Iterable[str] | None, skip_invalid: bool
-) -> tuple[Suite, Draft]:
+def _details(none_intents: Iterable[str] | None) -> dict[str, Any]:
+    if none_intents is None:
+        return {}
+    return {"none_intents": (none_intents,) if isinstance(none_intents, str) else tuple(none_intents)}
+
+
+@contextmanager
+def _reading(source: Source) -> Iterator[None]:
     if source.blank_intent not in (None, "none", "unlabelled"):
         raise SuiteError(f"blank_intent must be 'none' or 'unlabelled', not {quoted(source.blank_intent)}.")
-    details: dict[str, Any] = {}
-    if none_intents is not None:
-        details["none_intents"] = (none_intents,) if isinstance(none_intents, str) else tuple(none_intents)
     try:
         with _collector_paused():
-            reader = reader_for(source, format)
-            draft = reader.read(source)
-            return finish(draft, source, skip_invalid=skip_invalid, format=reader.name, **details), draft
+            yield
     except RecursionError:
         raise source.error("is nested too deeply to be a suite.") from None
     except UnicodeEncodeError as error:

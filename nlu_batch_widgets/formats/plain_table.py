@@ -6,12 +6,12 @@ import pandas as pd
 
 from ..errors import quoted
 from ..frames import Column, conform, where
-from ..prediction import ranked
+from ..prediction import ranked, with_details
 from ..suite import LABEL_COLUMNS
 from . import cells
 from .draft import Draft, with_extras
 from .source import Source
-from .tables import Table, read_table
+from .tables import Table, read_table, records_in
 
 LIST_COLUMNS = ("other_intents", "traits", "parent_intents", "entity_order")
 SCORED_COLUMNS = ("scored_as", "result", "why")
@@ -22,19 +22,25 @@ def recognises(source: Source) -> bool:
     return not source.is_json
 
 
+def recognises_records(source: Source) -> bool:
+    return records_in(source.document) is not None
+
+
 def read(source: Source) -> Draft:
     table = read_table(source)
-    table.require("text")
+    if source.suite is None or "id" not in table.roles:
+        table.require("text")
     extras = dict(table.others(table.roles))
     scored = SCORED_COLUMNS if extras.keys() >= set(SCORED_COLUMNS) else ()
     cases = pd.DataFrame({role: table.column(role) for role in ("id", "text", "intent")}, copy=False)
     cases = with_extras(cases, (item for item in table.others(table.roles) if item[0] not in scored))
-    draft = Draft(cases, table.rows, "row")
+    draft = Draft(cases, table.rows, table.unit)
     draft.reject_all(table.faults)
-    if source.is_frame:
+    if source.is_frame and "text" in table.roles:
         lost = 'the utterance is missing. If it is a word such as "NA", read with keep_default_na=False.'
         draft.reject_all((position, lost) for position in where(cases["text"].isna()))
-    _read_expectations(table, draft)
+    if source.suite is None:
+        _read_expectations(table, draft)
     if source.wants_run:
         _read_predictions(table, draft)
     return draft
@@ -88,16 +94,24 @@ def _read_predictions(table: Table, draft: Draft) -> None:
                 draft, table.column(role), role, () if name == "tied_intents" else None
             )
     fault = 'the ranking is {}. Write JSON such as [["greet", 0.9], ["thank", 0.1]].'
-    rankings = cells.parsed(draft, table.column("ranking"), lambda cell: ranked(cells.structure(cell)), fault)
+    rankings = cells.parsed(draft, table.column("ranking"), _ranking, fault)
     found = cells.entities(draft, table.column("predicted_entities"), "predicted_entities")
     draft.results = {
         "predictions": pd.DataFrame(predictions, copy=False),
         "entities": found.drop(columns="other_values"),
         "rankings": pd.DataFrame(
             [(position, *candidate) for position, ranking in rankings for candidate in ranking],
-            columns=["case", "intent", "confidence"],
+            columns=["case", "intent", "confidence", "details"],
         ),
     }
+
+
+def _ranking(cell: str) -> list[tuple[str, float, str | None]]:
+    candidates, details = cells.structure(cell), {}
+    if isinstance(candidates, list):
+        details = {item[0]: item[2] for item in candidates if isinstance(item, list) and len(item) == 3}
+        candidates = [item[:2] if isinstance(item, list) else item for item in candidates]
+    return with_details(ranked(candidates), details)
 
 
 def _filled(column: Column) -> Column:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import SuiteError, listed, quoted
-from . import kore, luis, plain_table
+from . import clu, kore, kore_report, luis, native, plain_table, rasa_folder, rasa_legacy
 from .draft import Draft
 from .source import Source
 
@@ -17,9 +17,20 @@ class Reader(NamedTuple):
 
 
 READERS = (
+    Reader("nlu-batch", native.recognises, native.read, ("json",)),
     Reader("kore-json", kore.recognises_json, kore.read_json, ("kore",)),
-    Reader("luis-batch", luis.recognises, luis.read, ("luis",)),
+    Reader("luis-batch", luis.recognises_batch, luis.read_batch, ("luis",)),
+    Reader("luis-app", luis.recognises_app, luis.read_examples, ("luis",)),
+    Reader("luis-examples", luis.recognises_examples, luis.read_examples, ("luis",)),
+    Reader("clu-project", clu.recognises_project, clu.read, ("clu",)),
+    Reader("clu-utterances", clu.recognises_utterances, clu.read, ("clu",)),
+    Reader("rasa-json", rasa_legacy.recognises_json, rasa_legacy.read_json, ("rasa",)),
+    Reader("rasa-markdown", rasa_legacy.recognises_markdown, rasa_legacy.read_markdown, ("rasa",)),
+    Reader("rasa-yaml", rasa_folder.recognises, rasa_folder.read, ("rasa",)),
+    Reader("kore-report", kore_report.recognises, kore_report.read),
     Reader("kore-csv", kore.recognises_csv, kore.read_csv, ("kore",)),
+    Reader("jsonl", plain_table.recognises_records, plain_table.read, ("json",)),
+    Reader("excel", lambda source: source.is_packed, plain_table.read, ("xlsx",)),
     Reader("table", plain_table.recognises, plain_table.read, ("csv", "tsv")),
 )
 

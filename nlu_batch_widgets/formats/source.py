@@ -14,6 +14,7 @@ import pandas as pd
 
 from ..errors import Problem, SuiteError, quoted
 from ..frames import Array
+from ..suite import Suite
 from . import limits
 
 Readable: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str] | pd.DataFrame
@@ -29,12 +30,15 @@ _JSON_OPENING = re.compile(r'\s*(\{|\[\s*([\[\]{"\d]|$))')
 @dataclass(eq=False)
 class Source:
     name: str
-    content: bytes | str | pd.DataFrame
+    content: bytes | str | pd.DataFrame | Path
+    """A path is a folder's."""
     columns: Mapping[str, str | None] = field(default_factory=dict)
     blank_intent: BlankIntent = None
     encoding: str | None = None
     sheet: str | None = None
     wants_run: bool = False
+    suite: Suite | None = None
+    """The suite that a file of predictions is to be joined to."""
     problems: list[Problem] = field(default_factory=list)
     """What was noticed about the file as a whole."""
     parsed: dict[str, Any] = field(default_factory=dict)
@@ -42,7 +46,7 @@ class Source:
 
     @property
     def stem(self) -> str:
-        return PurePath(self.name).stem
+        return self.name if isinstance(self.content, Path) else PurePath(self.name).stem
 
     @property
     def is_frame(self) -> bool:
@@ -55,7 +59,7 @@ class Source:
 
     @property
     def is_text(self) -> bool:
-        return not (self.is_frame or self.is_packed)
+        return isinstance(self.content, bytes | str) and not self.is_packed
 
     def error(self, message: str) -> SuiteError:
         return SuiteError(f"{self.name} {message}")
@@ -63,6 +67,8 @@ class Source:
     @cached_property
     def text(self) -> str:
         content = self.content
+        if isinstance(content, Path):
+            raise self.error("is a folder. Give a file in it; only Rasa's data can be read as a folder.")
         text = (self._decode(content) if isinstance(content, bytes) else str(content)).removeprefix("\ufeff")
         if text.startswith("```") and text.rstrip().endswith("\n```"):
             # Pasted from a chat. The fence's line stays, empty, so that rows keep their numbers.
@@ -161,12 +167,14 @@ def _skip_spaces(text: str, position: int) -> int:
 
 
 def read_source(source: Readable, **options: Any) -> Source:
-    """Take in a path, an open file or a frame."""
+    """Take in a file's or a folder's path, an open file or a frame."""
     if isinstance(source, pd.DataFrame):
         return Source("The DataFrame", source, **options)
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
         try:
+            if path.is_dir():
+                return Source(path.resolve().name, path, **options)
             _check_size(path.name, path.stat().st_size)
             with path.open("rb") as file:
                 return read_source(file, **options)

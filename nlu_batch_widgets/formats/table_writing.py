@@ -9,17 +9,23 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ..frames import TEXT, Column, filled, plain, texts, where
+from ..prediction import jsonable
 from ..run import Run
 from ..suite import NONE_INTENTS, Suite
 from .formulas import with_guards
 from .headers import roles_for, squeezed
 from .plain_table import LIST_COLUMNS, SCORED_COLUMNS
 
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
+to_json = json.JSONEncoder(ensure_ascii=False, default=jsonable).encode
 
 
-def run_table(run: Run, scored: dict[str, Column]) -> pd.DataFrame:
+def suite_table(suite: Suite) -> pd.DataFrame:
     """Return a row a case. Columns that would be empty throughout are left out."""
+    return _with_extras(_expectations(suite), suite, results=False)
+
+
+def run_table(run: Run, scored: dict[str, Column] | None = None) -> pd.DataFrame:
+    """Return the suite's table with what the target said, and any of a report's `SCORED_COLUMNS`."""
     said, expected = run.predictions, _expectations(run.suite)
     columns = {
         "id": expected.pop("id"),
@@ -27,7 +33,7 @@ def run_table(run: Run, scored: dict[str, Column]) -> pd.DataFrame:
         "expected": expected.pop("intent"),
         "predicted": said["intent"],
         "confidence": said["confidence"],
-        **scored,
+        **(scored or {}),
     }
     optional = {
         "error": said["error"],
@@ -46,11 +52,12 @@ def run_table(run: Run, scored: dict[str, Column]) -> pd.DataFrame:
     return _with_extras(columns, run.suite, results=True)
 
 
-def csv_bytes(table: pd.DataFrame) -> bytes:
+def csv_bytes(table: pd.DataFrame, separator: str = ",") -> bytes:
     """Return a CSV whose text a spreadsheet shows as text. Without the byte-order mark, Excel garbles it."""
     sink = pa.BufferOutputStream()
     sink.write("\ufeff".encode())
-    pyarrow.csv.write_csv(pa.Table.from_pandas(with_guards(table), preserve_index=False), sink)
+    cells = pa.Table.from_pandas(with_guards(table), preserve_index=False)
+    pyarrow.csv.write_csv(cells, sink, pyarrow.csv.WriteOptions(delimiter=separator))
     return bytes(sink.getvalue())
 
 
@@ -62,7 +69,7 @@ def _expectations(suite: Suite) -> dict[str, Column]:
     if len(suite.entities) or cases["fully_labelled"].any():
         optional["fully_labelled"] = cases["fully_labelled"]
     if suite.none_intents != NONE_INTENTS:
-        optional["none_intents"] = texts([_to_json(suite.none_intents)] * len(suite))
+        optional["none_intents"] = texts([to_json(suite.none_intents)] * len(suite))
     return columns | {name: cells for name, cells in optional.items() if cells.count()}
 
 
@@ -87,7 +94,7 @@ def _list_cells(column: Column, nothing: tuple[()] | None) -> Column:
     values = column.to_numpy()
     if not (column.count() if nothing is None else values.astype(bool).any()):
         return filled(TEXT, len(column))
-    return texts([None if names == nothing else _to_json(names) for names in values])
+    return texts([None if names == nothing else to_json(names) for names in values])
 
 
 def entity_objects(frame: pd.DataFrame) -> list[dict[str, Any]]:
@@ -108,8 +115,9 @@ def _entity_cells(frame: pd.DataFrame, cases: int) -> Column:
 
 
 def _ranking_cells(frame: pd.DataFrame, cases: int) -> Column:
-    pairs = list(zip(plain(frame["intent"]), plain(frame["confidence"]), strict=True))
-    return _cells_by_case(frame["case"], pairs, cases)
+    rows = zip(*(plain(frame[name]) for name in ("intent", "confidence", "details")), strict=True)
+    candidates = [(name, score, json.loads(facts)) if facts else (name, score) for name, score, facts in rows]
+    return _cells_by_case(frame["case"], candidates, cases)
 
 
 def _cells_by_case(owners: Column, items: list[Any], cases: int) -> Column:
@@ -118,5 +126,5 @@ def _cells_by_case(owners: Column, items: list[Any], cases: int) -> Column:
         grouped[case].append(item)
     cells: list[str | None] = [None] * cases
     for case, group in grouped.items():
-        cells[case] = _to_json(group)
+        cells[case] = to_json(group)
     return texts(cells)

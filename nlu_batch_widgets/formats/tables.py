@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
@@ -12,15 +13,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import Problem, listed, quoted
-from ..frames import TEXT, Array, Column, filled, plain, texts
+from ..frames import TEXT, Array, Column, filled, plain, texts, where
 from .delimited import ROWS_SEARCHED_FOR_A_HEADER, BrokenRow, delimited_rows
 from .finishing import check_count
 from .formulas import without_guards
 from .headers import assign_roles, find_header, missing_column, squeezed
-from .records import as_text, check_width
+from .records import as_text, check_width, extra_fields, objects_in
 from .source import Source
+from .workbooks import sheet_rows
 
 _ROWS_A_BLOCK = 4_096
+_SCALAR_ROLES = ("text", "intent", "predicted")
 _TOTALS = {"total", "totals", "grandtotal", "sum", "average", "mean"}
 
 
@@ -33,15 +36,19 @@ class Table:
     rows: Array
     """Each row's number, as a spreadsheet shows it. Empty rows are gone."""
     faults: list[tuple[int, str]] = field(default_factory=list)
+    unit: str = "row"
 
     def __post_init__(self) -> None:
         self.header, self.cells = without_guards(self.header, self.cells)
-        self.roles = assign_roles(self.source, self.header)
         if len(self.rows) > 1 and self._ends_with_totals():
             row = int(self.rows[-1])
             self.source.problems.append(Problem(row, "warning", f"Row {row} holds totals, and is left out."))
             self.cells, self.rows = [cells[:-1] for cells in self.cells], self.rows[:-1]
             self.faults = [fault for fault in self.faults if fault[0] < len(self.rows)]
+
+    @cached_property
+    def roles(self) -> dict[str, int]:
+        return assign_roles(self.source, self.header)
 
     def _ends_with_totals(self) -> bool:
         last = [
@@ -92,13 +99,50 @@ class Table:
 def read_table(source: Source) -> Table:
     """Return the source as a table. Several formats ask, so it is parsed once."""
     if "table" not in source.parsed:
-        content = source.content
-        source.parsed["table"] = (
-            _from_frame(source, content)
-            if isinstance(content, pd.DataFrame)
-            else table_of_rows(source, delimited_rows(source))
-        )
+        if isinstance(source.content, pd.DataFrame):
+            source.parsed["table"] = _from_frame(source, source.content)
+        elif source.is_json:
+            source.parsed["table"] = _from_records(source)
+        else:
+            rows = sheet_rows(source) if source.is_packed else delimited_rows(source)
+            source.parsed["table"] = table_of_rows(source, rows)
     table: Table = source.parsed["table"]
+    return table
+
+
+def records_in(document: Any) -> list[Any] | None:
+    """Return a JSON file's list of plain records: the file itself, or the only such list in it."""
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else None
+    if any(
+        squeezed(key) in ("text", "utterance") and isinstance(cell, str) for key, cell in document.items()
+    ):
+        return [document]
+    lists = [items for items in document.values() if objects_in(items)]
+    return lists[0] if len(lists) == 1 else None
+
+
+def _from_records(source: Source) -> Table:
+    items = records_in(source.document)
+    if not items:
+        raise source.error("has no list of cases.")
+    check_count(source, len(items))
+    records = [item if isinstance(item, dict) else {} for item in items]
+    faults = [
+        (
+            position,
+            f'it is {quoted(item)}, but must be an object such as {{"text": "hi", "intent": "greet"}}.',
+        )
+        for position, item in enumerate(items)
+        if not isinstance(item, dict)
+    ]
+    fields = dict(extra_fields(source, records, ()))
+    rows, unit = source.numbering(len(records))
+    table = Table(source, list(fields), [cells.fillna("") for cells in fields.values()], rows, faults, unit)
+    for key in (table.header[table.roles[role]] for role in _SCALAR_ROLES if role in table.roles):
+        for position in where(fields[key].str.match(r"[\[{]")):
+            if not isinstance(value := records[position][key], str):
+                table.faults.append((position, f"{key} is {quoted(value)}, but must be text in quotes."))
     return table
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..frames import Array, Column, conform
+from ..frames import Array, conform, from_arrow
 from ..prediction import ENTITY_FIELDS
 from ..run import FOUND_COLUMNS, PREDICTION_COLUMNS, RANKING_COLUMNS, Run
 from .replies import Answer
@@ -28,7 +28,7 @@ ANSWERS = pa.schema(
         "response": _TEXT,
         "capabilities": pa.list_(_TEXT),
         "entities": pa.list_(pa.struct({name: _ENTITY_TYPES.get(name, _TEXT) for name in ENTITY_FIELDS})),
-        "ranking": pa.list_(pa.struct({"intent": _TEXT, "confidence": _NUMBER})),
+        "ranking": pa.list_(pa.struct({"intent": _TEXT, "confidence": _NUMBER, "details": _TEXT})),
         "error": _TEXT,
     }
 )
@@ -51,12 +51,8 @@ def with_answers(run: Run, tables: Sequence[pa.Table]) -> Run:
     table, fresh = table.take(latest[latest >= 0]).combine_chunks(), latest >= 0
     cases = np.flatnonzero(fresh)
 
-    columns = {
-        name: _tuples(table[name], kind.default) if kind.dtype == "object" else table[name].to_pandas()
-        for name, kind in PREDICTION_COLUMNS.items()
-        if name in ANSWERS.names
-    }
-    predictions = conform(pd.DataFrame(columns, copy=False), PREDICTION_COLUMNS)
+    said = table.drop_columns(["case", "entities", "ranking"])
+    predictions = conform(from_arrow(said, PREDICTION_COLUMNS), PREDICTION_COLUMNS)
     if not fresh.all():
         predictions = pd.concat([run.predictions[~fresh], predictions.set_axis(cases)]).sort_index()
 
@@ -70,14 +66,6 @@ def with_answers(run: Run, tables: Sequence[pa.Table]) -> Run:
         entities=merged(run.entities, conform(_flattened(table["entities"], cases), FOUND_COLUMNS)),
         rankings=merged(run.rankings, conform(_flattened(table["ranking"], cases), RANKING_COLUMNS)),
     )
-
-
-def _tuples(lists: pa.ChunkedArray, default: tuple[()] | None) -> Column:
-    values = np.empty(len(lists), object)
-    values.fill(default)
-    stated = np.flatnonzero(lists.is_valid())
-    values[stated] = np.fromiter(map(tuple, lists.take(stated).to_pylist()), object, len(stated))
-    return pd.Series(values, dtype=object, copy=False)
 
 
 def _flattened(lists: pa.ChunkedArray, cases: Array) -> pd.DataFrame:

@@ -11,7 +11,15 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from ..errors import listed, quoted
-from ..prediction import Prediction, entity_row, misplaced, optional_number, optional_text, ranked
+from ..prediction import (
+    Prediction,
+    entity_row,
+    misplaced,
+    optional_number,
+    optional_text,
+    ranked,
+    with_details,
+)
 from ..targets.base import CallError, Context, Failure
 
 _FIELDS = tuple(field.name for field in fields(Prediction))
@@ -41,7 +49,7 @@ class Answer(NamedTuple):
     response: str | None = None
     capabilities: list[str] | None = None
     entities: list[tuple[Any, ...]] | None = None
-    ranking: list[tuple[str, float]] | None = None
+    ranking: list[tuple[str, float, str | None]] | None = None
     failure: Failure | None = None
 
 
@@ -144,5 +152,5 @@ def _row(question: Question, prediction: Prediction, latency: float) -> Answer:
         optional_text(prediction.response),
         _names(prediction.capabilities),
         entities,
-        ranking,
+        with_details(ranking, prediction.details),
     )

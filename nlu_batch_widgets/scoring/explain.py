@@ -1,5 +1,6 @@
 """Puts into words what went wrong in a case. Only the rows that are asked for are looked at."""
 
+import json
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
@@ -67,10 +68,21 @@ def _about_intent(scored: Row, said: Row, ranking: list[Row], *, cut: bool) -> l
         parts = ["No intent was found." if scored["outcome"] == "fn" else "Wrong intent."]
     for place, candidate in enumerate(ranking, start=1):
         if folded(candidate["intent"]) == folded(scored["expected"]) and not (cut and place == 1):
-            confidence = "" if candidate["confidence"] is None else f" ({candidate['confidence']:.3g})"
-            parts.append(f"The expected intent was number {place} in the ranking{confidence}.")
+            facts = json.loads(candidate["details"] or "{}")
+            if facts.get("eliminated"):
+                parts.append(f"The expected intent was eliminated: {elimination_info(facts)}.")
+                break
+            evidence = [] if candidate["confidence"] is None else [f"{candidate['confidence']:.3g}"]
+            stated = "; ".join(filter(None, [*evidence, elimination_info(facts)]))
+            parts.append(f"The expected intent was number {place} in the ranking{stated and f' ({stated})'}.")
             break
     return [*parts, said["reason"]] if said["reason"] else parts
+
+
+def elimination_info(details: Row) -> str | None:
+    """Return why a candidate lost: the service's own reason, else each engine's score."""
+    scores = ", ".join(f"{engine}: {score}" for engine, score in dict(details.get("scores", {})).items())
+    return str(details.get("eliminated") or scores) or None
 
 
 def _entity_mistakes(report: "Report", positions: Array, out_of_time: set[str]) -> dict[int, list[str]]:

@@ -1,6 +1,7 @@
 """The one report that every view, export and gate reads."""
 
 import math
+import os
 from enum import IntEnum
 from functools import cached_property
 from numbers import Real
@@ -177,6 +178,12 @@ class Report:
     def why(self, positions: Array | list[int]) -> list[str]:
         """Return what went wrong in each case at these positions, or "" where nothing did."""
         return explain(self, np.asarray(positions, np.int64), self._entities.out_of_time)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a Kore.ai-style `.csv` report, or an `.xlsx` one. A partial run is refused."""
+        from ..exports.reports import save_report
+
+        save_report(self, path)
 
     def __repr__(self) -> str:
         from ..exports.summary import summary_text

@@ -1,0 +1,157 @@
+"""A run in one file: its facts, and its frames as tables. Packed as Parquet in a zip, or as plain JSON."""
+
+import io
+import json
+import os
+import zipfile
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from ..errors import SuiteError
+from ..frames import Kind, conform, from_arrow, to_arrow
+from ..run import FOUND_COLUMNS, PREDICTION_COLUMNS, RANKING_COLUMNS, Run
+from ..suite import CASE_COLUMNS, LABEL_COLUMNS, PROBLEM_COLUMNS, Suite
+from . import limits, versions
+from .archives import check_unpacked_size, is_zip, opened_zip
+from .files import write_whole
+from .source import Source
+from .table_writing import csv_bytes, run_table, to_json
+from .workbooks import workbook_bytes
+
+_MANIFEST = "run.json"
+_SUITE_FACTS = ("name", "description", "format", "none_intents")
+_RUN_FACTS = (
+    *("target", "version", "known_intents", "known_entities"),
+    *("scale", "started", "notes", "stopped", "stop_reason"),
+)
+_TABLES: dict[str, Mapping[str, Kind]] = {
+    "cases": CASE_COLUMNS,
+    "labels": LABEL_COLUMNS,
+    "problems": PROBLEM_COLUMNS,
+    "predictions": PREDICTION_COLUMNS,
+    "entities": FOUND_COLUMNS,
+    "rankings": RANKING_COLUMNS,
+}
+
+
+def save_run(run: Run, path: str | os.PathLike[str]) -> None:
+    match Path(path).suffix.lower():
+        case ".csv":
+            content = csv_bytes(run_table(run))
+        case ".xlsx":
+            content = workbook_bytes({"Cases": run_table(run)})
+        case ".json":
+            content = _as_json(run)
+        case _:
+            content = packed(run)
+    if len(content) > limits.FILE_BYTES:
+        raise SuiteError(f"{Path(path).name} would be past the 1 GB that we read. Save the run as .nlurun.")
+    write_whole(path, content)
+
+
+def packed(run: Run) -> bytes:
+    import pyarrow.parquet
+
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(_MANIFEST, to_json(_manifest(run)))
+        for name, table in _tables(run).items():
+            sink = pa.BufferOutputStream()
+            pyarrow.parquet.write_table(table, sink, compression="zstd")
+            archive.writestr(f"{name}.parquet", sink.getvalue().to_pybytes())
+    return file.getvalue()
+
+
+def _as_json(run: Run) -> bytes:
+    def columns(table: pa.Table) -> str:
+        return ",\n".join(
+            f"{to_json(name)}: {to_json(table[name].to_pylist())}" for name in table.schema.names
+        )
+
+    tables = ",\n".join(f'"{name}": {{\n{columns(table)}}}' for name, table in _tables(run).items())
+    return f'{to_json(_manifest(run))[:-1]},\n"tables": {{\n{tables}}}}}\n'.encode()
+
+
+def _manifest(run: Run) -> dict[str, Any]:
+    return versions.label(versions.RUN) | {
+        "suite": {name: getattr(run.suite, name) for name in _SUITE_FACTS},
+        "run": {name: getattr(run, name) for name in _RUN_FACTS},
+    }
+
+
+def _tables(run: Run) -> dict[str, pa.Table]:
+    suite = run.suite
+    frames = (suite.cases, suite.entities, suite.problems, run.predictions, run.entities, run.rankings)
+    return {name: to_arrow(frame, _TABLES[name]) for name, frame in zip(_TABLES, frames, strict=True)}
+
+
+def recognises(source: Source) -> bool:
+    if not is_zip(source):
+        return versions.is_labelled(source.document, versions.RUN)
+    with opened_zip(source) as archive:
+        return _MANIFEST in archive.namelist()
+
+
+def read(source: Source) -> Run:
+    try:
+        manifest, tables = _unpacked(source) if is_zip(source) else _from_json(source)
+        cases, labels, problems, predictions, found, rankings = (
+            conform(from_arrow(tables[name], kinds), kinds) for name, kinds in _TABLES.items()
+        )
+        suite = Suite(cases, labels, problems=problems, **_facts(manifest["suite"], _SUITE_FACTS))
+        run = Run(suite, predictions, found, rankings, **_facts(manifest["run"], _RUN_FACTS))
+        _check_whole(run)
+    except SuiteError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError, pa.ArrowException) as error:
+        fault = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise source.error(f"is a saved run, but has been changed or damaged: {fault}.") from None
+    return run
+
+
+def _unpacked(source: Source) -> tuple[Any, dict[str, pa.Table]]:
+    import pyarrow.parquet
+
+    with opened_zip(source) as archive:
+        manifest = json.loads(archive.read(_MANIFEST))
+        versions.check_version(source, manifest, versions.RUN)
+        files = {
+            name: pyarrow.parquet.ParquetFile(pa.py_buffer(archive.read(f"{name}.parquet")))
+            for name in _TABLES
+        }
+        groups = [file.metadata.row_group(i) for file in files.values() for i in range(file.num_row_groups)]
+        # A run holds far more than its suite did, and one that we saved must open again.
+        check_unpacked_size(source, sum(group.total_byte_size + group.num_rows * 8 for group in groups) // 8)
+        return manifest, {name: file.read() for name, file in files.items()}
+
+
+def _from_json(source: Source) -> tuple[Any, dict[str, pa.Table]]:
+    document = source.document
+    versions.check_version(source, document, versions.RUN)
+    return document, {name: pa.table(document["tables"].pop(name)) for name in _TABLES}
+
+
+def _facts(stored: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
+    facts: dict[str, Any] = {}
+    for name in names:
+        value = stored[name]
+        if name == "started":
+            facts[name] = value and datetime.fromisoformat(value)
+        else:
+            facts[name] = tuple(map(str, value)) if name.endswith(("_intents", "_entities")) else str(value)
+    return facts
+
+
+def _check_whole(run: Run) -> None:
+    cases = run.suite.cases
+    if not 0 < len(run) == len(cases) == cases["text"].count() == cases["id"].nunique():
+        raise ValueError("its cases and predictions do not pair up")
+    for frame in (run.suite.entities, run.entities, run.rankings):
+        owners: pd.Series[int] = frame["case"]
+        if not (owners.is_monotonic_increasing and owners.between(0, len(run) - 1).all()):
+            raise ValueError("an entity or a ranking belongs to no case")
