@@ -116,7 +116,7 @@ def _warn_of_conflicts(draft: Draft, keys: Array, none_intents: Iterable[str]) -
         later,
         lambda index: (
             f"labelled {quoted(intent.iat[later[index]])} here, but {quoted(intent.iat[first[index]])} in "
-            f"{draft.unit} {draft.rows[first[index]]}. Both are kept."
+            f"{draft.place(first[index])}. Both are kept."
         ),
     )
 
@@ -128,7 +128,7 @@ def _warn_of_conflicts(draft: Draft, keys: Array, none_intents: Iterable[str]) -
     later, first = _disagreements(positions, keys, fingerprints[positions])
     draft.warn(
         later,
-        lambda index: f"its entities are labelled otherwise in {draft.unit} {draft.rows[first[index]]}.",
+        lambda index: f"its entities are labelled otherwise in {draft.place(first[index])}.",
     )
 
 

@@ -1,5 +1,6 @@
 """Pairs the rows of a predictions file with the cases of a separate suite."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -43,7 +44,7 @@ def _pair(draft: Draft, source: Source, suite: Suite) -> Array:
     if (known >= 0).any() or not has_text:
         case, way = known, "id"
     else:
-        case, way = _by_text(said, suite.cases["text"]), "text and order"
+        case, way = by_text(said, suite.cases["text"], _loose), "text and order"
 
     faults = dict.fromkeys(where(case < 0), f"the suite has no such case. It was looked for by {way}.")
     if way == "id":
@@ -81,13 +82,13 @@ def _pair(draft: Draft, source: Source, suite: Suite) -> Array:
     return row_of
 
 
-def _by_text(said: Column, written: Column) -> Array:
-    """Pair the nth appearance of a text with the suite's nth, forgiving letter case and outer spaces."""
+def by_text(said: Column, written: Column, loose: Callable[[Column], Column]) -> Array:
+    """Pair the nth appearance of a text with the suite's nth, as written or else as `loose` makes it."""
     if len(said) == len(written) and (said == written).all():
         return np.arange(len(said))
     case = _nth_appearances(said, written)
     rows, free = where(case < 0), np.setdiff1d(np.arange(len(written)), case)
-    case[rows] = np.append(free, -1)[_nth_appearances(_loose(said.take(rows)), _loose(written.take(free)))]
+    case[rows] = np.append(free, -1)[_nth_appearances(loose(said.take(rows)), loose(written.take(free)))]
     return case
 
 

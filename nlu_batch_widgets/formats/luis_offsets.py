@@ -4,30 +4,67 @@ LUIS counts UTF-16 units and includes the last one. Files made by other programs
 exclude the end, or do either for only some labels; where the labels meet word edges tells which.
 """
 
+import re
+
 import numpy as np
+import pandas as pd
 
 from ..errors import counted, quoted
-from ..frames import Array
+from ..frames import Array, plain
 from .characters import Characters, Kind
 from .draft import Draft
+
+# Each Han character is a token of its own.
+_TOKEN = re.compile(r"[^\W\u3400-\u9fff]+|\S")
 
 
 def place_labels(draft: Draft, first: Array, last: Array) -> None:
     if not len(first):
         return
     characters, case = Characters(draft.cases["text"]), draft.entities["case"].to_numpy()
+    start, end = likely_code_points(draft, characters, case, first, last)
+    _set_spans(draft, start, end + ~_ends_are_exclusive(draft, characters, start, end))
+
+
+def place_token_labels(draft: Draft, first: Array, last: Array) -> None:
+    """Place the labels of a schema 1.x export, which counts words and punctuation marks."""
+    utterances, cases = plain(draft.cases["text"]), draft.entities["case"].tolist()
+    tokens = {case: [token.span() for token in _TOKEN.finditer(utterances[case])] for case in set(cases)}
+    spans = [
+        (tokens[case][one][0], tokens[case][other][1]) if 0 <= one <= other < len(tokens[case]) else (-1, -1)
+        for case, one, other in zip(cases, first.tolist(), last.tolist(), strict=True)
+    ]
+    if spans.count((-1, -1)) * 2 >= len(spans):
+        # So many can't be slips: the file was edited to count characters, and kept its version.
+        place_labels(draft, first, last)
+        return
+    _set_spans(draft, *np.array(spans).T)
+    draft.note(
+        "LUIS's schema 1 counts tokens, so each word and each punctuation mark was taken as one. "
+        "Check the labels in utterances with unusual punctuation."
+    )
+
+
+def _set_spans(draft: Draft, start: Array, end: Array) -> None:
+    draft.entities["start"], draft.entities["end"] = pd.array(start, "Int64"), pd.array(end, "Int64")
+
+
+def likely_code_points(
+    draft: Draft, characters: Characters, case: Array, first: Array, last: Array
+) -> tuple[Array, Array]:
+    """Convert labels' first and last UTF-16 units, unless they fit the words better as they are."""
+    if fit_as_code_points(characters, case, first, last):
+        draft.note("Labels after an emoji fit as code points, not as UTF-16 units, so were read that way.")
+        return first, last
+    return characters.from_utf16(case, first), characters.from_utf16(case, last)
+
+
+def fit_as_code_points(characters: Characters, case: Array, first: Array, last: Array) -> bool:
     start, end = characters.from_utf16(case, first), characters.from_utf16(case, last)
     moved = (start != first) | (end != last)
-    if _misfits(characters, case[moved], first[moved], last[moved]) < _misfits(
+    return _misfits(characters, case[moved], first[moved], last[moved]) < _misfits(
         characters, case[moved], start[moved], end[moved]
-    ):
-        start, end = first, last
-        draft.note(
-            "Labels after an emoji fit as code points, not as LUIS's UTF-16 units, so were read that way."
-        )
-    draft.entities["start"] = start
-    draft.entities["end"] = end + ~_ends_are_exclusive(draft, characters, start, end)
-    draft.entities = draft.entities.astype({"start": "Int64", "end": "Int64"})
+    )
 
 
 def _misfits(characters: Characters, case: Array, start: Array, last: Array) -> int:

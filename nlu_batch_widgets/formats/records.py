@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import quoted
 from ..frames import Column, texts
-from ..prediction import jsonable
+from ..prediction import jsonable, optional_text
 from . import limits
 from .source import Source
 
@@ -97,6 +97,14 @@ def find_key(document: Any, *names: str) -> Any:
         return None
     values = {key.casefold(): value for key, value in document.items()}
     return next((values[name.casefold()] for name in names if name.casefold() in values), None)
+
+
+def suite_details(name: Any, description: Any) -> dict[str, Any]:
+    """Return what a file says of itself, where it says it as text."""
+    stated = {"name": name, "description": description}
+    return {
+        key: optional_text(text) for key, text in stated.items() if isinstance(text, str) and text.strip()
+    }
 
 
 def objects_in(items: Any) -> list[Record]:

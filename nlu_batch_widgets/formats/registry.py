@@ -4,7 +4,22 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import SuiteError, listed, quoted
-from . import clu, kore, kore_report, luis, native, plain_table, rasa_folder, rasa_legacy
+from . import (
+    clu,
+    conll,
+    dialogflow,
+    kore,
+    kore_report,
+    lookalikes,
+    lu,
+    luis,
+    luis_results,
+    native,
+    nludevops,
+    plain_table,
+    rasa_folder,
+    rasa_legacy,
+)
 from .draft import Draft
 from .source import Source
 
@@ -22,11 +37,17 @@ READERS = (
     Reader("luis-batch", luis.recognises_batch, luis.read_batch, ("luis",)),
     Reader("luis-app", luis.recognises_app, luis.read_examples, ("luis",)),
     Reader("luis-examples", luis.recognises_examples, luis.read_examples, ("luis",)),
+    Reader("luis-results", luis_results.recognises, luis_results.read, ("luis",)),
+    Reader("nludevops", nludevops.recognises, nludevops.read),
+    Reader("nludevops-metadata", nludevops.recognises_metadata, nludevops.read_metadata, ("nludevops",)),
     Reader("clu-project", clu.recognises_project, clu.read, ("clu",)),
     Reader("clu-utterances", clu.recognises_utterances, clu.read, ("clu",)),
     Reader("rasa-json", rasa_legacy.recognises_json, rasa_legacy.read_json, ("rasa",)),
     Reader("rasa-markdown", rasa_legacy.recognises_markdown, rasa_legacy.read_markdown, ("rasa",)),
     Reader("rasa-yaml", rasa_folder.recognises, rasa_folder.read, ("rasa",)),
+    Reader("lu", lu.recognises, lu.read),
+    Reader("conll", conll.recognises, conll.read),
+    Reader("dfcx-eval-csv", dialogflow.recognises, dialogflow.read, ("dialogflow",)),
     Reader("kore-report", kore_report.recognises, kore_report.read),
     Reader("kore-csv", kore.recognises_csv, kore.read_csv, ("kore",)),
     Reader("jsonl", plain_table.recognises_records, plain_table.read, ("json",)),
@@ -44,8 +65,12 @@ def reader_for(source: Source, format: str | None) -> Reader:
         raise SuiteError(
             f"There is no format {quoted(format)}. Choose from {listed((r.name for r in READERS), 30)}."
         )
+    if format is None:
+        lookalikes.refuse(source)
     for reader in candidates:
         if reader.recognises(source):
+            if format is None and reader.read is plain_table.read:
+                lookalikes.refuse_table(source)
             return reader
     if format is not None:
         return candidates[0 if source.is_json else -1]
