@@ -48,9 +48,7 @@ def filled(kind: Kind, length: int) -> Column:
         return texts(pa.repeat(pa.scalar(kind.default, pa.large_string()), length))
     if kind.dtype == "Int64":
         return pd.Series(pd.arrays.IntegerArray(np.zeros(length, np.int64), np.ones(length, bool)))
-    values = np.empty(length, kind.dtype)
-    values.fill(kind.default)
-    return pd.Series(values, dtype=kind.dtype, copy=False)
+    return pd.Series(np.fromiter([kind.default], kind.dtype).repeat(length), dtype=kind.dtype, copy=False)
 
 
 def texts(values: Any) -> Column:
@@ -105,6 +103,13 @@ def where(mask: "Array | Column") -> Array:
     return np.flatnonzero(mask)
 
 
+def is_written(cells: Any) -> Array:
+    """Say which cells of a text column or an Arrow array hold more than spaces."""
+    strings = pa.array(cells) if isinstance(cells, pd.Series) else cells
+    blank = pc.or_(pc.equal(pc.binary_length(strings), 0), pc.utf8_is_space(strings))
+    return ~np.asarray(blank.fill_null(True).to_numpy(zero_copy_only=False))
+
+
 def nonempty(column: Column) -> Array:
     """Return the positions at which a column of tuples holds something."""
     return np.flatnonzero(column.to_numpy().astype(bool))
@@ -125,13 +130,12 @@ def folded(text: str) -> str:
 
 def repeat_numbers(keys: Array) -> Array:
     """Return 0 for each key's first appearance, 1 for its second, and so on."""
-    codes, distinct = pd.factorize(keys)
-    if len(distinct) == len(keys):
-        return np.zeros(len(keys), np.int64)
-    order = np.argsort(codes, kind="stable")
-    sizes = np.bincount(codes)
-    numbers = np.empty(len(keys), np.int64)
-    numbers[order] = np.arange(len(keys)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    numbers, ordered = np.zeros(len(keys), np.int64), np.sort(keys)
+    again = ordered[1:][ordered[1:] == ordered[:-1]]
+    if len(again):
+        codes = pd.Index(again).unique().get_indexer(pd.Index(keys))
+        rows = where(codes >= 0)
+        numbers[rows] = pd.Series(rows).groupby(codes[rows], sort=False).cumcount()
     return numbers
 
 

@@ -43,7 +43,7 @@ class Run:
     """A row a predicted entity, ordered by `case`, with the columns of a suite's labels."""
 
     rankings: pd.DataFrame = field(default_factory=pd.DataFrame)
-    """A row a candidate intent, ordered by `case` and then best first. `details` is JSON, where the bot gave any."""
+    """A row a candidate intent, ordered by `case` and then best first. `details` is JSON, or missing."""
 
     target: str = ""
     """The name of what was asked."""

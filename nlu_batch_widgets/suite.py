@@ -1,11 +1,10 @@
 """A suite says what is expected. The same type holds test cases and training data."""
 
+import os
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from .errors import SuiteError, counted, listed, quoted
 from .frames import (
@@ -15,15 +14,13 @@ from .frames import (
     POSITION,
     TEXT,
     Array,
-    Column,
     Kind,
     conform,
     folded,
     nonempty,
-    repeat_numbers,
     rows_of_cases,
-    texts,
 )
+from .identity import derived_ids, utterance_keys
 
 NONE_INTENTS = (
     "None",
@@ -35,6 +32,9 @@ NONE_INTENTS = (
     "FallbackIntent",
     "Default Fallback Intent",
 )
+
+PLAINLY_A_REGEX = r"\\[dDwWsS]|\.[*+]|\[[^\]]+\]"
+"""What marks a value in Kore's syntax as a pattern, even with no slashes around it."""
 
 CASE_COLUMNS = {
     "id": TEXT,
@@ -133,25 +133,25 @@ class Suite:
                 "--column intent=…."
             )
 
+    def save(
+        self, path: str | os.PathLike[str], format: str | None = None, *, allow_loss: bool = False
+    ) -> pd.DataFrame:
+        """Write the suite, whole or not at all. Return a frame like `problems` of what the format changed.
+
+        Args:
+            format: `json` (ours, which holds everything), `jsonl`, `csv`, `tsv`, `xlsx`, `kore`, `luis`,
+                `clu`, `clu-utterances` or `rasa`. Left out, the path's extension decides.
+            allow_loss: Write even if that changes what is tested, or the vendor would refuse the file.
+                What is lost is then said in a warning, as lesser changes always are.
+
+        Raises:
+            SuiteError: With each thing that would be lost or refused, and its case.
+        """
+        from .formats.writing.saving import save_suite
+
+        return save_suite(self, path, format, allow_loss=allow_loss)
+
     def take(self, positions: Array) -> Self:
         """Return a suite of the cases at these distinct row positions, with their ids and labels."""
         entities = rows_of_cases(self.entities, positions, len(self))
         return replace(self, cases=self.cases.take(positions), entities=entities)
-
-
-def utterance_keys(cases: pd.DataFrame) -> Array:
-    """Return a 64-bit hash of each case's text and context. Stored ids rest on it: never change it."""
-    keyed = cases["text"].to_numpy(dtype=object, na_value="", copy=True)
-    parents = cases["parent_intents"].to_numpy()
-    for position in nonempty(cases["parent_intents"]):
-        keyed[position] = "\x1f".join([*parents[position], keyed[position]])
-    return pd.util.hash_array(keyed, categorize=False)
-
-
-def derived_ids(keys: Array) -> Column:
-    """Return 16 hex digits for each utterance key and which repeat of it this is."""
-    spread = np.uint64(0x9E3779B97F4A7C15)
-    mixed = keys + repeat_numbers(keys).astype(np.uint64) * spread
-    digits = mixed.astype(">u8").tobytes().hex().encode()
-    offsets = np.arange(len(keys) + 1, dtype=np.int64) * 16
-    return texts(pa.LargeStringArray.from_buffers(len(keys), pa.py_buffer(offsets), pa.py_buffer(digits)))

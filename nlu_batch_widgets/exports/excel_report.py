@@ -24,6 +24,6 @@ def excel_report(report: Report) -> bytes:
     summary = pd.DataFrame({"figure": list(figures), "value": objects(figures.values())})
     mistakes = report.mistakes[["text", "expected", "predicted", "confidence", "result", "why", "id"]]
     own_columns = run.suite.cases.loc[mistakes.index, run.suite.extra_columns]
-    mistakes = mistakes.join(own_columns, rsuffix=" (suite)")
+    mistakes = mistakes.join(own_columns.rename(columns={name: f"suite {name}" for name in mistakes}))
     tables = (summary, report.intents, report.entities, report.confusions, mistakes, results_table(report))
     return workbook_bytes(dict(zip(REPORT_SHEETS, tables, strict=True)))

@@ -122,9 +122,9 @@ def _candidates(report: Report, intents: Column) -> pd.DataFrame:
     """Return each case's row in the ranking for the given intent, by case."""
     rankings = report.run.rankings
     codes, names = pd.factorize(rankings["intent"], use_na_sentinel=False)
-    as_scored = pd.Index([folded(name) for name in intents.cat.categories])
-    wanted = np.append(as_scored.to_numpy(object), None)[intents.cat.codes.to_numpy()[rankings["case"]]]
-    is_it = np.array([folded(str(name)) for name in names], object)[codes] == wanted
+    as_scored = np.array([*map(folded, intents.cat.categories), None], object)
+    wanted = as_scored[intents.cat.codes.to_numpy()[rankings["case"]]]
+    is_it: Array = np.array([folded(str(name)) for name in names], object)[codes] == wanted
     return rankings[is_it].drop_duplicates("case").set_index("case")
 
 

@@ -22,7 +22,7 @@ def save_report(report: Report, path: str | os.PathLike[str]) -> None:
     if report.run.partial:
         summary = report.summary
         raise SuiteError(
-            f"The run reached {summary['cases']:,} of {counted(summary['total'], 'case')}, and a report of it "
-            "would pass for the whole. Resume it, or keep it with run.save()."
+            f"The run reached {summary['cases']:,} of {counted(summary['total'], 'case')}, and a report "
+            "of it would pass for the whole. Resume it, or keep it with run.save()."
         )
     write_whole(path, writer(report))

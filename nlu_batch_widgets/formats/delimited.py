@@ -5,7 +5,13 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any, NamedTuple
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from ..frames import Array, where
 from .headers import find_header
 from .source import Source
 
@@ -13,29 +19,76 @@ ROWS_SEARCHED_FOR_A_HEADER = 100
 
 _SEPARATORS = ",;\t|"
 _CHARACTERS_SEARCHED = 200_000
+_BYTES_AT_ONCE = 2**18
 
 
 class BrokenRow(list[str]):
     """A row with a quote that never closes."""
 
 
-def delimited_rows(source: Source) -> Iterator[list[str]]:
-    """Yield the rows, split by the separator under which a header can be seen."""
+class Dialect(NamedTuple):
+    separator: str
+    spaced: bool
+    """Whether a space follows each separator."""
+    header: list[str] | None
+    rows_above: int
+
+
+def find_dialect(source: Source) -> Dialect:
+    """Return the separator under which a header can be seen."""
     csv.field_size_limit(2**31 - 1)
     head = source.text[:_CHARACTERS_SEARCHED]
 
-    def header_under(separator: str) -> tuple[int, int, list[str], str]:
+    def header_under(separator: str) -> tuple[int, int, list[str], str, int]:
         rows = list(islice(_rows(head, separator, False), ROWS_SEARCHED_FOR_A_HEADER))
         index, roles = find_header(source, rows) or (0, 0)
         header = rows[index] if roles else max(rows[:5], key=len)
-        return roles, len(header), header, separator
+        return roles, len(header), header, separator, index
 
-    roles, width, header, separator = max(map(header_under, _SEPARATORS), key=lambda found: found[:2])
+    roles, width, header, separator, index = max(map(header_under, _SEPARATORS), key=lambda found: found[:2])
     if roles and width == 1:
         # With one column, a comma is part of the utterance.
         separator = "\x1f"
     spaced = width > 1 and all(cell.startswith(" ") for cell in header[1:])
-    return _rows(source.text, separator, spaced)
+    return Dialect(separator, spaced, header if roles else None, index)
+
+
+def delimited_rows(source: Source, dialect: Dialect) -> Iterator[list[str]]:
+    """Yield the rows, however ragged or badly quoted."""
+    return _rows(source.text, dialect.separator, dialect.spaced)
+
+
+def regular_columns(source: Source, dialect: Dialect) -> list[Any] | None:
+    """Return the columns below the header if the file is well formed, which Arrow reads ten times faster."""
+    if dialect.header is None or dialect.spaced:
+        return None
+    data = source.utf8
+    if not _quotes_pair_up(np.frombuffer(data, np.uint8), dialect.separator):
+        return None
+    names = [str(index) for index in range(len(dialect.header))]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(data),
+            pyarrow.csv.ReadOptions(column_names=names, skip_rows_after_names=dialect.rows_above + 1),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.large_string())
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return list(table.combine_chunks().columns)
+
+
+def _quotes_pair_up(data: Array, separator: str) -> bool:
+    """Say whether each quote opens a cell, closes one or is doubled. In Arrow, others swallow rows."""
+    starts = range(0, len(data), _BYTES_AT_ONCE)
+    quotes = np.concatenate([where(data[at : at + _BYTES_AT_ONCE] == ord('"')) + at for at in starts])
+    beside = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])
+    neighbours = data[beside[(beside >= 0) & (beside < len(data))]]
+    return len(quotes) % 2 == 0 and bool(np.isin(neighbours, list(f'"\r\n{separator}'.encode())).all())
 
 
 def _rows(text: str, separator: str, spaced: bool) -> Iterator[list[str]]:

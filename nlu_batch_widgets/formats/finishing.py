@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..errors import Problem, SuiteError, counted, quoted
-from ..frames import Array, folded, nonempty, repeat_numbers, where
-from ..suite import NONE_INTENTS, Suite, derived_ids, utterance_keys
+from ..frames import Array, folded, is_written, nonempty, repeat_numbers, where
+from ..identity import derived_ids, text_hashes, utterance_keys
+from ..suite import NONE_INTENTS, Suite
 from . import limits
 from .draft import Draft
 from .repair import reject_misplaced_predictions, repair_labels
@@ -26,8 +29,10 @@ def finish(draft: Draft, source: Source, *, skip_invalid: bool, **details: Any) 
         reject_misplaced_predictions(draft)
     _settle_blank_intents(draft, source, none_intents)
     keys = utterance_keys(draft.cases)
-    _settle_ids(draft, keys)
-    _warn_of_conflicts(draft, keys, none_intents)
+    repeats = repeat_numbers(keys)
+    _settle_ids(draft, keys, repeats)
+    if repeats.any():
+        _warn_of_conflicts(draft, keys, repeats, none_intents)
 
     problems = sorted([*source.problems, *draft.problems], key=lambda problem: problem.row or 0)
     errors = [problem for problem in problems if problem.severity == "error"]
@@ -51,16 +56,18 @@ def check_count(source: Source, cases: int) -> None:
 
 def _check_texts(draft: Draft) -> None:
     text = draft.cases["text"]
-    lengths = text.str.len().fillna(0).to_numpy(np.int64)
-    blank = ((lengths == 0) | text.str.isspace().to_numpy()) & ~draft.rejected
+    blank = ~is_written(text) & ~draft.rejected
     draft.reject_all(
         (position, f"the utterance is empty. Write it in, or delete the {draft.unit}.")
         for position in where(blank)
     )
     limit = limits.UTTERANCE_CHARACTERS
+    # Bytes are counted for free, and a text never has more characters than bytes.
+    long = where(pc.binary_length(pa.array(text)).fill_null(0).to_numpy() > limit)
     draft.reject_all(
-        (position, f"the utterance has {lengths[position]:,} characters, over the limit of {limit:,}.")
-        for position in where(lengths > limit)
+        (position, f"the utterance has {length:,} characters, over the limit of {limit:,}.")
+        for position, length in zip(long, text.take(long).str.len(), strict=True)
+        if length > limit
     )
 
 
@@ -80,18 +87,18 @@ def _settle_blank_intents(draft: Draft, source: Source, none_intents: tuple[str,
     draft.cases["intent"] = intent
 
 
-def _settle_ids(draft: Draft, keys: Array) -> None:
+def _settle_ids(draft: Draft, keys: Array, repeats: Array) -> None:
     ids = draft.cases["id"]
     if not ids.count():
-        draft.cases["id"] = derived_ids(keys)
+        draft.cases["id"] = derived_ids(keys, repeats)
         return
     ids = ids.str.strip()
     blank = ids.fillna("") == ""
     if blank.any():
-        ids = ids.mask(blank, derived_ids(keys))
+        ids = ids.mask(blank, derived_ids(keys, repeats))
     given = ids
-    while (repeats := repeat_numbers(pd.factorize(ids)[0])).any():
-        ids = ids.mask(repeats > 0, ids + "#" + pd.Series(repeats + 1).astype("str"))
+    while (taken := repeat_numbers(text_hashes(ids))).any():
+        ids = ids.mask(taken > 0, ids + "#" + pd.Series(taken + 1).astype("str"))
     renamed = where(ids != given)
     draft.warn(
         renamed,
@@ -103,10 +110,8 @@ def _settle_ids(draft: Draft, keys: Array) -> None:
     draft.cases["id"] = ids
 
 
-def _warn_of_conflicts(draft: Draft, keys: Array, none_intents: Iterable[str]) -> None:
-    repeated = pd.Series(keys).duplicated(keep=False).to_numpy() & ~draft.rejected
-    if not repeated.any():
-        return
+def _warn_of_conflicts(draft: Draft, keys: Array, repeats: Array, none_intents: Iterable[str]) -> None:
+    repeated = pd.Series(keys).isin(keys[repeats == 1]).to_numpy() & ~draft.rejected
     intent, nones = draft.cases["intent"], set(map(folded, none_intents))
     positions = where(repeated & intent.notna().to_numpy())
     codes, names = pd.factorize(intent.take(positions))

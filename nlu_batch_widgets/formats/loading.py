@@ -117,7 +117,7 @@ def _reading(source: Source) -> Iterator[None]:
     if source.blank_intent not in (None, "none", "unlabelled"):
         raise SuiteError(f"blank_intent must be 'none' or 'unlabelled', not {quoted(source.blank_intent)}.")
     try:
-        with _collector_paused():
+        with collector_paused():
             yield
     except RecursionError:
         raise source.error("is nested too deeply to be a suite.") from None
@@ -131,7 +131,7 @@ def _reading(source: Source) -> Iterator[None]:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Parsing makes millions of objects and no cycles; looking for cycles among them doubles its time."""
     was_enabled = gc.isenabled()
     gc.disable()

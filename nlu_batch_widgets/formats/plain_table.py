@@ -50,7 +50,8 @@ def _read_expectations(table: Table, draft: Draft) -> None:
     for role in LIST_COLUMNS:
         if role in table.roles:
             draft.cases[role] = cells.names(draft, table.column(role), role)
-    table.refuse_missing_intents(where(~draft.cases["traits"].to_numpy().astype(bool)))
+    if table.source.is_frame:
+        table.refuse_missing_intents(where(~draft.cases["traits"].to_numpy().astype(bool)))
     if "none_intents" in table.roles:
         stated = cells.names(draft, table.column("none_intents"), "none_intents", None).dropna()
         draft.details |= {"none_intents": stated.iat[0]} if len(stated) else {}

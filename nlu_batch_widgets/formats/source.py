@@ -1,5 +1,6 @@
 """What a reader is given: the user's file or frame, decoded and parsed at most once, and their options."""
 
+import codecs
 import json
 import os
 import re
@@ -44,6 +45,8 @@ class Source:
     parsed: dict[str, Any] = field(default_factory=dict)
     """What one format parsed in order to recognise the file, kept for the next."""
 
+    _read_as_utf8: str | None = field(default=None, init=False, repr=False)
+
     @property
     def stem(self) -> str:
         return self.name if isinstance(self.content, Path) else PurePath(self.name).stem
@@ -78,6 +81,14 @@ class Source:
         if "\0" in text[:1000].partition("\n")[0]:
             raise self._not_text()
         return text
+
+    @property
+    def utf8(self) -> bytes:
+        """The text as UTF-8. Mostly that is the file itself, and encoding it again would be slow."""
+        text, content = self.text, self.content
+        if isinstance(content, bytes) and text is self._read_as_utf8:
+            return content.removeprefix(codecs.BOM_UTF8)
+        return text.encode()
 
     @property
     def is_json(self) -> bool:
@@ -143,6 +154,8 @@ class Source:
         if match is None or (match.encoding == "cp1252" and match.chaos > 0.2):
             raise self._not_text()
         text = str(match)
+        if match.encoding == "utf_8":
+            self._read_as_utf8 = text
         if match.encoding == "cp1252" and (accent := re.search(r"[^\x00-\x7f]", text)):
             row = text.count("\n", 0, accent.start()) + 1
             sample = text[max(0, accent.start() - 25) : accent.start()].rpartition("\n")[2]

@@ -10,11 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..errors import Problem, listed, quoted
-from ..frames import TEXT, Array, Column, filled, plain, texts, where
-from .delimited import ROWS_SEARCHED_FOR_A_HEADER, BrokenRow, delimited_rows
+from ..frames import TEXT, Array, Column, filled, is_written, plain, texts, where
+from .delimited import ROWS_SEARCHED_FOR_A_HEADER, BrokenRow, delimited_rows, find_dialect, regular_columns
 from .finishing import check_count
 from .formulas import without_guards
 from .headers import assign_roles, find_header, missing_column, squeezed
@@ -103,9 +102,10 @@ def read_table(source: Source) -> Table:
             source.parsed["table"] = _from_frame(source, source.content)
         elif source.is_json:
             source.parsed["table"] = _from_records(source)
+        elif source.is_packed:
+            source.parsed["table"] = table_of_rows(source, sheet_rows(source))
         else:
-            rows = sheet_rows(source) if source.is_packed else delimited_rows(source)
-            source.parsed["table"] = table_of_rows(source, rows)
+            source.parsed["table"] = _from_delimited(source)
     table: Table = source.parsed["table"]
     return table
 
@@ -146,6 +146,29 @@ def _from_records(source: Source) -> Table:
     return table
 
 
+def _from_delimited(source: Source) -> Table:
+    dialect = find_dialect(source)
+    check_width(source, 0, len(dialect.header or ()))
+    columns = regular_columns(source, dialect)
+    if dialect.header is None or columns is None:
+        return table_of_rows(source, delimited_rows(source, dialect))
+    cells, kept = _without_empty_rows(list(map(texts, columns)), len(columns[0]))
+    check_count(source, len(kept))
+    check_width(source, len(kept), len(cells))
+    if not len(kept):
+        raise source.error("has a header but no cases.")
+    return Table(source, dialect.header, cells, kept + dialect.rows_above + 2)
+
+
+def _without_empty_rows(cells: list[Column], rows: int) -> tuple[list[Column], Array]:
+    written = np.zeros(rows, bool)
+    for column in cells:
+        written |= is_written(column)
+        if written.all():
+            return cells, np.arange(rows)
+    return [column[written].reset_index(drop=True) for column in cells], where(written)
+
+
 def table_of_rows(source: Source, rows: Iterator[list[str]]) -> Table:
     head = list(islice(rows, ROWS_SEARCHED_FOR_A_HEADER))
     found = find_header(source, head)
@@ -180,8 +203,7 @@ def _block(
         lists.offsets.to_numpy(),
         pa.concat_arrays([lists.values, pa.array([""], pa.large_string())]),
     )
-    written = pc.and_(pc.not_equal(values, ""), pc.invert(pc.utf8_is_space(values)))
-    written_before = np.append(0, np.cumsum(written.to_numpy(zero_copy_only=False)))
+    written_before = np.append(0, np.cumsum(is_written(values)))
     filled_rows = np.flatnonzero(np.diff(written_before[offsets]))
     starts, ends = offsets[filled_rows], offsets[filled_rows + 1]
     columns = [
@@ -207,13 +229,8 @@ def _from_frame(source: Source, frame: pd.DataFrame) -> Table:
     check_count(source, len(frame))
     numbers = frame.index.to_numpy() if frame.index.dtype.kind == "i" else np.arange(len(frame))
     frame = frame.reset_index(drop=frame.index.name is None or frame.index.name in frame.columns)
-    cells = [_cells(column) for _, column in frame.items()]
-    written = np.zeros(len(frame), bool)
-    for column in cells:
-        written |= (column.fillna("").str.strip() != "").to_numpy()
-    if not written.all():
-        cells = [column[written].reset_index(drop=True) for column in cells]
-    return Table(source, [str(name) for name in frame.columns], cells, numbers[written])
+    cells, kept = _without_empty_rows([_cells(column) for _, column in frame.items()], len(frame))
+    return Table(source, [str(name) for name in frame.columns], cells, numbers[kept])
 
 
 def _cells(column: Column) -> Column:

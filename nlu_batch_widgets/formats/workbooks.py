@@ -43,7 +43,8 @@ def sheet_rows(source: Source) -> Iterator[list[str]]:
             raise source.error(f"has no sheet {quoted(source.sheet)}. It has {listed(book.sheet_names)}.")
         best: list[Any] = []
         likeness = -1
-        for sheet in map(book.get_sheet_by_name, names):
+        for name in names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
             head = sheet.to_python(skip_empty_area=False, nrows=ROWS_SEARCHED_FOR_A_HEADER)
             header = find_header(source, [list(map(_cell, row)) for row in head])
             own = 1 + min(header[1], 2) if header else int(bool(head))

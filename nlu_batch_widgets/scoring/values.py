@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..frames import folded
+from ..suite import PLAINLY_A_REGEX
 from .joins import one_to_one
 
 KORE_SYNTAX = r"[|:/\\\[*+]"
@@ -20,7 +21,7 @@ KORE_SYNTAX = r"[|:/\\\[*+]"
 _SECONDS_A_MATCH = 0.1
 _MOST_REPEATS = 100_000
 _TIMEOUTS_A_PATTERN = 3
-_PLAINLY_A_REGEX = re.compile(r"\\[dDwWsS]|\.[*+]|\[[^\]]+\]")
+_PLAINLY_A_REGEX = re.compile(PLAINLY_A_REGEX)
 _COMPOSITE_PART = re.compile(r"\s*([^\W\d][^:]*):(.*)", re.DOTALL)
 _REPEATS = re.compile(r"\{(\d+)")
 _GROUP_REPEATS = re.compile(r"\)\s*\{(\d+)")

@@ -45,6 +45,16 @@ def test_run_writes_only_what_it_is_told_to_and_score_reads_it(cli):
     assert json.loads(ran.stdout)["cases"] == len(nbw.demo.suite())
 
 
+def test_score_joins_a_suite_and_writes_each_kind_of_file(cli, samples):
+    suite = nbw.load_suite(samples / "luis_inclusive_ends.json")
+    suite.cases[["text"]].assign(intent="Book").to_csv("said.csv", index=False)
+    for name in ("report.csv", "report.xlsx", "run.json", "run.nlurun"):
+        cli("score", "said.csv", "--suite", samples / "luis_inclusive_ends.json", "--out", name)
+        summary = json.loads(cli("score", name, "--json").stdout)
+        assert (summary["tp"], summary["fp"], summary["entity_fn"]) == (2, 1, 6)
+    assert "Utterance Count" in Path("report.csv").read_text("utf-8")
+
+
 def test_cases_that_ended_in_errors_give_status_1(cli):
     Path("run.csv").write_text("text,expected,predicted,error\nhi,a,a,\nbye,b,,timeout\n")
     result = cli("score", "run.csv")

@@ -58,7 +58,7 @@ def predictions(draw, text):
 def runs(draw):
     suite = draw(suites)
     replies = {text: draw(predictions(text)) for text in suite.cases["text"] if draw(st.integers(0, 5))}
-    return nbw.run_suite(suite, lambda text: replies[text] if text in replies else 1 / 0, progress=False)
+    return nbw.run_suite(suite, lambda text: replies.get(text) or 1 / 0, progress=False)
 
 
 def assert_same_suite(left, right):

@@ -42,7 +42,8 @@ def test_a_file_that_is_not_valid_says_why(document, cause):
 
 def test_json_lines_are_a_table_whose_rows_are_lines():
     content = (
-        '{"utterance": "fly to Oslo", "label": "book", "entities": [{"entity": "city", "start": 7, "end": 11}]}\r\n'
+        '{"utterance": "fly to Oslo", "label": "book", '
+        '"entities": [{"entity": "city", "start": 7, "end": 11}]}\r\n'
         '\r\n{"utterance": "007", "label": 3, "priority": 1}\r\n{"utterance": ["a"], "label": "x"}\r\n'
     )
     assert "Line 4" in refusal(content)

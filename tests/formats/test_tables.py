@@ -48,6 +48,17 @@ def test_any_table_that_the_csv_module_writes_is_read_back(cases, separator):
     assert pairs(suite_of(saved_with(separator, "\r\n", cases))) == cases
 
 
+@given(st.text('a,"\n\r ', max_size=30))
+def test_one_ragged_row_changes_nothing_about_the_others(body):
+    """Well-formed files take a faster way through the reader, which must end in the same place."""
+    content = f'"A title,\non two lines"\n\ntext,intent\nfirst,a\n{body}\n'
+    regular, ragged = (
+        suite_of(content.replace("first,a", first), skip_invalid=True) for first in ("first,a", "first,a,")
+    )
+    assert regular.cases.equals(ragged.cases)
+    assert regular.problems.equals(ragged.problems)
+
+
 def test_text_that_looks_like_something_else_stays_text():
     words = ["NA", "null", "007", "1e3", "TRUE", "  padded ", "A | B"]
     suite = suite_of("text,intent\n" + "".join(f"{word},{word}\n" for word in words))
@@ -66,6 +77,23 @@ def test_ids_come_from_the_text_and_never_from_labels_or_position():
     before = suite_of("text,intent\nhi,greet\nbye,leave\nhi,greet\n").cases["id"].tolist()
     after = suite_of("text,intent\nnew,x\nbye,other\nhi,other\nhi,other\n").cases["id"].tolist()
     assert after[1:] == [before[1], before[0], before[2]]
+
+
+@given(st.lists(utterances | st.text(min_size=1).filter(str.strip), min_size=1, unique=True))
+def test_ids_follow_their_written_definition(texts):
+    def mixed(number):
+        number %= 2**64
+        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+            number = (number ^ number >> shift) * factor % 2**64
+        return number ^ number >> 31
+
+    def id_of(data):
+        places = range(0, len(data) + 1, 8)
+        words = (int.from_bytes(data[at : at + 8], "little") + (at + 8) * 0x9E3779B97F4A7C15 for at in places)
+        return f"{mixed(sum(map(mixed, words)) + len(data)):016x}"
+
+    suite = nbw.load_suite(pd.DataFrame({"text": texts, "intent": "a"}))
+    assert suite.cases["id"].tolist() == [id_of(text.encode()) for text in texts]
 
 
 def test_the_files_own_ids_are_used_and_made_distinct():
