@@ -9,6 +9,7 @@ import click
 from ..errors import SuiteError, TargetError, printable
 from .app import app
 from .check import check
+from .convert import convert
 from .run import run
 from .score import score
 
@@ -34,9 +35,9 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[app, check, run, score],
+    commands=[app, check, convert, run, score],
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Exit status: 0 fine, 1 cases ended in errors, 2 bad input or usage.",
+    epilog="Exit status: 0 fine, 1 cases ended in errors or a check failed, 2 bad input or usage.",
 )
 @click.version_option(package_name="nlu-batch-widgets")
 def main() -> None:

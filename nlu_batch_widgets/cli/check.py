@@ -2,19 +2,28 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..errors import SuiteError, counted, printable
 from . import options
 
+if TYPE_CHECKING:
+    from ..suite import Suite
+
 
 @click.command()
 @click.argument("path", metavar="SUITE", type=options.INPUT)
+@click.option(
+    "--for",
+    "vendor",
+    metavar="VENDOR",
+    help="Also list what kore, luis, clu or rasa can't import, and exit with 1 if there is any.",
+)
 @options.reading_options
 @options.as_json
-def check(path: Path, reading: dict[str, Any], as_json: bool) -> None:
+def check(path: Path, vendor: str | None, reading: dict[str, Any], as_json: bool) -> None:
     """Count what is in a suite, and list its problems."""
     from ..formats import load_suite
     from ..frames import plain
@@ -31,6 +40,24 @@ def check(path: Path, reading: dict[str, Any], as_json: bool) -> None:
     columns = suite.problems.columns
     rows = zip(*(plain(suite.problems[name]) for name in columns), strict=True)
     problems = [dict(zip(columns, row, strict=True)) for row in rows]
+    verdict, refused = None, []
+    if vendor is not None:
+        from ..formats.source import read_source
+        from ..formats.writing.registry import writer_of_vendor
+        from ..formats.writing.saving import refusals
+
+        writer = writer_of_vendor(vendor, suite.format)
+        refused = refusals(suite, writer, lambda: read_source(path, encoding=reading["encoding"]))
+        problems += [problem._asdict() for problem in refused]
+        verdict = f"{writer.title} can't take it as it is." if refused else f"{writer.title} can take it."
+    _present(path, suite, problems, verdict, as_json=as_json)
+    if refused:
+        raise click.exceptions.Exit(1)
+
+
+def _present(
+    path: Path, suite: "Suite", problems: list[dict[str, Any]], verdict: str | None, *, as_json: bool
+) -> None:
     intents = len(suite.intent_names)
     if as_json:
         found = {"format": suite.format, "cases": len(suite), "intents": intents}
@@ -44,4 +71,5 @@ def check(path: Path, reading: dict[str, Any], as_json: bool) -> None:
     lines = [f"{path.name} ({suite.format}): {', '.join(sizes)}"]
     lines.append(counted(len(problems), "problem") + ":" if problems else "No problems.")
     lines += [f"  {problem['severity']}: {problem['message']}" for problem in problems]
+    lines += [verdict] if verdict else []
     click.echo("\n".join(map(printable, lines)))

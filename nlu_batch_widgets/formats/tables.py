@@ -58,6 +58,8 @@ class Table:
             and squeezed(last[0]) in _TOTALS
             and all(re.fullmatch(r"[\d.,% ]+", cell) for cell in last[1:])
             and not str(self.column("intent").fillna("").iat[-1]).strip()
+            # In Kore's layout, such a row gives the case above an entity named Total.
+            and self.named("entityName").iat[-1] not in last
         )
 
     def require(self, role: str) -> None:

@@ -1,0 +1,1 @@
+"""Suites out, as files. A destination is one module and one line in `registry`."""
