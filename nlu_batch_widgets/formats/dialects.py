@@ -26,6 +26,7 @@ from .source import Source
 Spellings = Mapping[str, Sequence[str]]
 
 CASE_KEYS: Spellings = dict.fromkeys(("text", "intent", "entities", "id"), ())
+_NLUDEVOPS_RESULT_KEYS = {*CASE_KEYS, "score", "textscore", "timestamp", "utteranceid", "intents"}
 
 
 def dialect(source: Source, items: Any) -> str | None:
@@ -55,7 +56,8 @@ def _dialect(source: Source, records: list[Record]) -> str | None:
         return "nludevops"
     if labels or source.columns or not keys >= {"text", "intent"}:
         return None
-    if "speechfile" in keys or (source.suite is not None and source.suite.format == "nludevops"):
+    answers_nludevops = source.suite is not None and source.suite.format == "nludevops"
+    if "speechfile" in keys or (answers_nludevops and keys <= _NLUDEVOPS_RESULT_KEYS):
         return "nludevops"
     if "entities" not in keys or source.suite is not None:
         return None

@@ -28,7 +28,8 @@ class Label(NamedTuple):
 
 
 def label_frame(owners: Iterable[int], labels: list[Label]) -> pd.DataFrame:
-    name, start, end, value, role, group, parent = ([label[i] for label in labels] for i in range(7))
+    fields: list[list[Any]] = [[label[index] for label in labels] for index in range(len(Label._fields))]
+    name, start, end, value, role, group, parent = fields
     columns = {
         "case": np.fromiter(owners, np.int64),
         "name": texts(name),

@@ -16,8 +16,8 @@ _LISTS = {
         f"Alone, it would score 0% or 100%. {_RUN_IT}"
     ),
     ("data", "istemplate"): (
-        "is one intent's training phrases from a Dialogflow ES agent, and names the intent only in the file's "
-        "name. Give a table with the columns text and intent."
+        "is one intent's training phrases from a Dialogflow ES agent, and names the intent only in the "
+        "file's name. Give a table with the columns text and intent."
     ),
 }
 _RASA_ENTITY_KEYS = {"text", "entities", "predictedentities"}

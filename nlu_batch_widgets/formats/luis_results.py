@@ -93,8 +93,8 @@ def _found(draft: Draft, mistakes: pd.DataFrame, suite: Suite, case: Array) -> p
         else:
             draft.reject(
                 owner,
-                f"LUIS missed a label {quoted(name)} at {start}, but the suite has none there. Give the batch "
-                "file as it was when the test ran.",
+                f"LUIS missed a label {quoted(name)} at {start}, but the suite has none there. Give the "
+                "batch file as it was when the test ran.",
             )
     spurious = mistakes[~mistakes["missed"]].drop(columns="missed")
     found = pd.concat([conform(labels[right], FOUND_COLUMNS), spurious])

@@ -97,8 +97,8 @@ def _tests(source: Source, items: list[Any]) -> Draft:
     def nowhere(index: int) -> str:
         label = stated[rows[index]]
         return (
-            f"the text has no {quoted(label['matchText'])} with matchIndex {label.get('matchIndex') or 0}, so "
-            f"the label {quoted(label['entityType'])} was dropped. matchIndex counts occurrences, from 0."
+            f"the text has no {quoted(label['matchText'])} with matchIndex {label.get('matchIndex') or 0}, "
+            f"so the label {quoted(label['entityType'])} was dropped. matchIndex counts occurrences, from 0."
         )
 
     draft.warn(owners[rows], nowhere)

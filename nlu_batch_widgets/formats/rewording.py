@@ -2,7 +2,8 @@
 
 import unicodedata
 from bisect import bisect_left
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 import numpy as np
 import pandas as pd
@@ -51,13 +52,18 @@ def adopt_wording(draft: Draft, suite: Suite) -> Array:
 
 
 def _moved(before: str, after: str, start: int, end: int) -> tuple[int, int]:
-    """Return where the same letters are in the other text, with the punctuation that both have around them."""
+    """Return where the same letters are in the other text, with the punctuation around them in both."""
     old, new = (
         [at for at, one in enumerate(text) if _WORDLESS[ord(one)] is not None] for text in (before, after)
     )
     first, last = bisect_left(old, start), min(bisect_left(old, end), len(new)) - 1
     if first > last:
         return start, end
-    leading = commonprefix([before[start : old[first]][::-1], after[: new[first]][::-1]])
-    trailing = commonprefix([before[old[last] + 1 : end], after[new[last] + 1 :]])
-    return new[first] - len(leading), new[last] + 1 + len(trailing)
+    leading = _alike(before[start : old[first]][::-1], after[: new[first]][::-1])
+    trailing = _alike(before[old[last] + 1 : end], after[new[last] + 1 :])
+    return new[first] - leading, new[last] + 1 + trailing
+
+
+def _alike(one: str, other: str) -> int:
+    """Count the characters that both texts open with."""
+    return sum(takewhile(bool, map(eq, one, other)))
