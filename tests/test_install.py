@@ -72,8 +72,7 @@ def test_the_installed_command_runs_the_installed_demo(scripts, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("scripts", ["git"], indirect=True)
-def test_the_app_installed_from_git_serves_the_demo(scripts, tmp_path):
+def test_the_installed_app_serves_the_demo(scripts, tmp_path):
     port = free_port()
     command = [scripts / "nlu-batch", "app", "--no-browser", "--port", port]
     with (
@@ -83,19 +82,6 @@ def test_the_app_installed_from_git_serves_the_demo(scripts, tmp_path):
         tab.request("GET", "/")
 
         assert "widget-view" in tab.getresponse().read().decode()
-
-
-@pytest.mark.parametrize("scripts", ["wheel"], indirect=True)
-def test_the_app_installed_from_a_wheel_shows_the_demo(scripts, tmp_path):
-    port = free_port()
-    command = [scripts / "nlu-batch", "app", "--no-browser", "--port", port]
-    with serving(command, port, cwd=tmp_path, env=BORROWED) as url, chromium() as browser:
-        watched = WatchedPage(browser)
-        watched.page.goto(url)
-
-        watched.page.get_by_text("model-written messages").wait_for()
-        expect(watched.page.locator(".nbw-explorer canvas, .nbw-explorer svg.marks").first).to_be_visible()
-        assert watched.take_faults() == []
 
 
 @pytest.mark.parametrize("scripts", ["wheel"], indirect=True)
@@ -119,5 +105,6 @@ def test_binders_settings_open_the_app_under_jupyter(scripts, tmp_path):
         watched.page.goto(f"{url}/user/someone/")
 
         watched.page.get_by_text("model-written messages").wait_for()
+        expect(watched.page.locator(".nbw-explorer canvas, .nbw-explorer svg.marks").first).to_be_visible()
         assert watched.page.title() == "NLU Batch"
         assert watched.take_faults() == []

@@ -7,6 +7,8 @@ from nlu_batch_widgets.widgets.app import App
 from nlu_batch_widgets.widgets.app.slot import Slot
 
 RECORDED = b"text,expected,predicted\nhello,greet,greet\nbye,leave,greet\n"
+GOOD_CASE = b'{"text": "hi", "intent": "greet", "entities": []}'
+BAD_CASE = b'{"text": ["not text"], "intent": "greet", "entities": []}'
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +83,7 @@ def card_of(data, load=load_suite):
         (load_suite, b"Ref,Wording\n1,hello\n", "Give the right one the heading 'text'. If the file"),
         (load_run, b"text,intent,said\nhello,greet,greet\n", "Give the right one the heading 'predicted'."),
         (load_run, b"text,expected,predicted,error\nhi,a,b,true\nho,a,a,false\n", "rename the column."),
-        (load_suite, b'[{"text": "hi", "intent": "a"}, {"text": 3, "intent": "a"}]', "go on without them."),
+        (load_suite, b"[%s, %s]" % (GOOD_CASE, BAD_CASE), "go on without them."),
         (load_suite, "text,intent\nun café très chaud,a\n".encode("cp1252"), "save the file as UTF-8."),
         (load_suite, "text,intent\n今日の天気はどうですか,a\n".encode("shift_jis"), "save it as UTF-8."),
     ],
@@ -96,7 +98,7 @@ def test_advice_is_for_a_visitor_who_has_no_arguments_or_flags(load, data, advic
 
 
 def test_good_rows_are_not_offered_when_there_are_none():
-    card = card_of(b'[{"text": 3, "intent": "a"}]')
+    card = card_of(b"[%s]" % BAD_CASE)
 
     assert (card["error_count"], card["has_good_rows"]) == (1, False)
 

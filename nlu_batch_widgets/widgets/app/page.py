@@ -1,5 +1,6 @@
 """The page: controls above, and below them the Explorer of the chosen tab."""
 
+import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from ...run import Run
 from ...running import run_suite
 from ...suite import Suite
 from ...targets.baseline import Baseline
+from .. import assets
 from ..explorer import Explorer
 from .controls import Controls
 from .failures import sentence_for
@@ -43,6 +45,8 @@ class App(ipywidgets.VBox):  # type: ignore[misc]
         self._controls.on_msg(self._answer)
         self._run_demo()
         self._draw()
+        # Bundling stalls Python for a second. Do it once the page has gone out, while the browser loads.
+        threading.Timer(0.3, assets.vega_bundle).start()
 
     def close(self) -> None:
         for result in self._results.values():
