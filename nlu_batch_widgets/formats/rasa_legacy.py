@@ -20,7 +20,9 @@ def recognises_json(source: Source) -> bool:
 
 
 def recognises_markdown(source: Source) -> bool:
-    return source.is_text and not source.is_json and bool(_SECTION.search(source.text, 0, _HEAD))
+    section = _SECTION.search(source.text, 0, _HEAD) if source.is_text and not source.is_json else None
+    # After an open quote, the heading is a line of a table's cell.
+    return section is not None and source.text.count('"', 0, section.start()) % 2 == 0
 
 
 def read_json(source: Source) -> Draft:

@@ -12,7 +12,7 @@ from ..frames import TEXT, Column, filled, plain, texts, where
 from ..prediction import jsonable
 from ..run import Run
 from ..suite import NONE_INTENTS, Suite
-from .formulas import with_guards
+from .formulas import GUARD_COLUMN, with_guards
 from .headers import roles_for, squeezed
 from .plain_table import LIST_COLUMNS, SCORED_COLUMNS
 
@@ -77,6 +77,8 @@ def _with_extras(columns: dict[str, Column], suite: Suite, *, results: bool) -> 
     """Add the suite's own columns, under another name where reading would take them for one of ours."""
     written = {squeezed(name) for name in columns}
     reserved = set(map(squeezed, SCORED_COLUMNS)) if results else set()
+    # A column named "input" can make the table look like Kore's.
+    reserved |= {"input", squeezed(GUARD_COLUMN)}
     for tiers in roles_for(results=results).values():
         for tier in tiers:
             reserved.update(tier.split())

@@ -171,6 +171,7 @@ def test_a_kore_entity_named_total_is_not_taken_for_a_row_of_totals(tmp_path):
         ("rasa", case("two teas", span("N", 0, 3, value={"n": 2})), "the value '{\"n\": 2}' of 'N'"),
         ("rasa", case("see [this](link)"), "Saving anyway writes 'see (this)(link)'"),
         ("rasa", case("[a tea", span("Drink", 3, 6)), "square brackets"),
+        ("rasa", case("[tea", span("Drink", 0, 4)), "square brackets"),
         ("rasa", case("two teas "), "the spaces at its start or end"),
         ("rasa", case(intent="a/b/c"), "Rasa takes one /"),
     ],
@@ -271,6 +272,15 @@ def test_formulas_are_text_in_our_files_and_listed_in_a_vendors(tmp_path):
     assert (cell.value, cell.data_type) == ("=1+1", "s")
     assert (tmp_path / "kore.csv").read_text("utf-8").splitlines()[1] == "=1+1,Order,,,,"
     assert problems["row"].tolist() == [1, 3]
+
+
+def test_a_table_of_ours_is_not_taken_for_another_format(tmp_path):
+    suite = suite_with([case("see\n## intent:greet\n- hi", input="voice", entityName="Drink")])
+
+    with pytest.warns(UserWarning, match="'input' would be read as one of ours, so is named 'suite input'"):
+        suite.save(tmp_path / "suite.csv")
+
+    assert pairs(nbw.load_suite(tmp_path / "suite.csv")) == pairs(suite)
 
 
 @pytest.mark.parametrize(

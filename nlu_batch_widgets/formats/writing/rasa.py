@@ -66,7 +66,7 @@ def _examples(export: Export) -> Iterator[str]:
     for position, text in enumerate(export.texts):
         own = labels.get(position, {})
         example, places = _marked(text, own)
-        if ("[" in text or "]" in text) and not _reads_back(example, places, text):
+        if ("[" in text or "]" in text) and not _reads_back(example, places, text, own):
             example = _marked(rounded := text.translate(_ROUND_BRACKETS), own)[0]
             fault = (
                 f"Rasa would take its square brackets for a label's. Saving anyway writes {quoted(rounded)}."
@@ -77,12 +77,14 @@ def _examples(export: Export) -> Iterator[str]:
         yield example.strip(_STRIPPED)
 
 
-def _reads_back(example: str, places: list[Place], text: str) -> bool:
-    """Say whether Rasa finds just these labels in an example, and our own reader gets this text."""
+def _reads_back(example: str, places: list[Place], text: str, labels: Labels) -> bool:
+    """Say whether Rasa, and our own reader too, find just this text and these labels in an example."""
     try:
-        return [found.span() for found in _LABEL.finditer(example)] == places and unmarked(example)[0] == text
+        our_text, our_labels = unmarked(example)
     except ValueError:
         return False
+    ours_agrees = our_text == text and {(label.start, label.end) for label in our_labels} == labels.keys()
+    return ours_agrees and [found.span() for found in _LABEL.finditer(example)] == places
 
 
 def _marked(text: str, labels: Labels) -> tuple[str, list[Place]]:
