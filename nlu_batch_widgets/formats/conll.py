@@ -27,6 +27,8 @@ class _Block:
 def recognises(source: Source) -> bool:
     if not source.is_text or source.is_json:
         return False
+    if source.name.lower().endswith(".conll"):
+        return True
     lines = [line for line in source.text[:_HEAD].splitlines() if line.strip() and line[0] != "#"]
     rows = list(islice(map(_cells, lines), 20))
     tagged = [len(row) > 1 and bool(_TAG.fullmatch(row[-1])) for row in rows]
@@ -57,7 +59,7 @@ def _blocks(text: str) -> Iterator[_Block]:
             yield block
             block = _Block(number + 1)
         elif line[0] == "#" and (detail := _DETAIL.match(line)):
-            block.details[detail[1].lower()] = detail[2] or ""
+            block.details[detail[1].lower()] = (detail[2] or "").strip(" \t")
         elif len(cells) > 1 and _TAG.fullmatch(cells[-1]) and len(cells) == len((block.rows or [cells])[0]):
             block.rows.append(cells)
         elif line[0] != "#" and not block.fault:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..frames import Array, texts
+from ..suite import CASE_COLUMNS
 from . import limits
 from .draft import Draft, with_extras
 from .finishing import check_count
@@ -26,6 +27,7 @@ from .source import Source
 Spellings = Mapping[str, Sequence[str]]
 
 CASE_KEYS: Spellings = dict.fromkeys(("text", "intent", "entities", "id"), ())
+_TABLE_KEYS = set(map(squeezed, CASE_COLUMNS)) - set(CASE_KEYS)
 _NLUDEVOPS_RESULT_KEYS = {*CASE_KEYS, "score", "textscore", "timestamp", "utteranceid", "intents"}
 
 
@@ -44,7 +46,10 @@ def _dialect(source: Source, records: list[Record]) -> str | None:
     keys = set(map(squeezed, spelled))
     if source.wants_run and keys & (predicted_keys() | set(roles_for(results=True)["intent"][0].split())):
         return None
-    labels = [label for key in spelled if squeezed(key) == "entities" for label in nested(records, key)]
+    held = [
+        cell for key in spelled if squeezed(key) == "entities" for one in records if (cell := one.get(key))
+    ]
+    labels = [label for cell in held if isinstance(cell, list) for label in cell]
     label_keys = set(map(squeezed, keys_of(objects_in(labels))))
     if "entitylabels" in keys or label_keys & {"startcharindex", "endcharindex"}:
         return "older luis"
@@ -54,7 +59,8 @@ def _dialect(source: Source, records: list[Record]) -> str | None:
         return "clu"
     if "matchtext" in label_keys or label_keys >= {"entitytype", "entityvalue"}:
         return "nludevops"
-    if labels or source.columns or not keys >= {"text", "intent"}:
+    # With no labels to go by, anything that only a plain table can say makes it one.
+    if held or source.columns or keys & _TABLE_KEYS or not keys >= {"text", "intent"}:
         return None
     answers_nludevops = source.suite is not None and source.suite.format == "nludevops"
     if "speechfile" in keys or (answers_nludevops and keys <= _NLUDEVOPS_RESULT_KEYS):

@@ -16,10 +16,10 @@ from .rewording import adopt_wording
 from .source import Source
 
 _OPENING = re.compile(r"\s*+(?:>[^\r\n]*+\s*+)*+(?:[#@$]|\[[^\r\n]*\]\()")
-_LINK = re.compile(r"\[[^\]]*+\]\([^)|]*\.(lu|qna)\b[^)]*+\)|\[[^\]]*+\]\([^)|]*\*\)", re.IGNORECASE)
+_LINK = re.compile(r"\[[^\]]*+\]\((?=[^)|]*(?:\.lu\b|\.qna\b|\*))[^)|]*+\)", re.IGNORECASE)
 _DETAIL = re.compile(r"> *!# *@app\.(name|desc) *= *(.*)")
-_PREDICTED = re.compile(r"> *(?:PASS|FAIL)\. *Predicted (intent|entities): *(.*)")
-_CANDIDATE = re.compile(r"(.+)\((\d+\.?\d*(?:[eE]-\d+)?)\)")
+_PREDICTED = re.compile(r">\s*(?:PASS|FAIL)\.\s*Predicted\s(intent|entities):\s*(.*)")
+_CANDIDATE = re.compile(r"(.+)\((\d++\.?\d*+(?:[eE]-\d+)?)\)")
 _DEFINITION = re.compile(
     r"""\$ *(?:PREBUILT *: *)?(?P<old>[^:\s]++).*?\broles *= *(?P<old_roles>.+)"""
     r"""|@ *(?:(?:ml|prebuilt|list|regex|composite|patternany) +)?(?P<new>"[^"]++"|[^\s=]++) +"""

@@ -25,7 +25,8 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _PACKED_OPENINGS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DECODER = json.JSONDecoder()
 _WRITTEN = re.compile(r"\S")
-_JSON_OPENING = re.compile(r'\s*(\{|\[\s*([\[\]{"\d]|$))')
+# A comment on top is not valid JSON, but must not turn the file into a table of its lines.
+_JSON_OPENING = re.compile(r'\s*+(?:(?://[^\n]*+|/\*(?>[\s\S]*?\*/))\s*+)*+(\{|\[\s*([\[\]{"\d]|$))')
 
 
 @dataclass(eq=False)

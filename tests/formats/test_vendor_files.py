@@ -112,6 +112,11 @@ def test_truncated_json_says_where_it_stops(name):
     assert re.search(r"cases.csv is JSON that stops short at line \d+", refusal(SAMPLES[name][:-8]))
 
 
+@pytest.mark.parametrize("comment", ["// mine", "/* mine\n */"])
+def test_json_under_a_comment_is_refused_and_not_read_as_lines_of_text(comment):
+    assert "line 1, column 1, before '/" in refusal(f"{comment}\n{SAMPLES['luis-app']}")
+
+
 @pytest.mark.parametrize("name", JSON_FORMATS)
 def test_a_wrong_type_names_its_case_and_can_be_skipped(name):
     spoiled = SAMPLES[name].replace('"no"', "7")
@@ -173,6 +178,7 @@ def test_a_table_is_not_taken_for_a_vendors_file(table):
 
 
 def test_a_list_of_plain_records_is_no_vendors():
-    assert suite_of([{"text": "hi", "intent": "greet"}]).format == "jsonl"
+    for more in ({}, {"entities": {"city": "Oslo"}}, {"entities": [], "other_intents": ["thank"]}):
+        assert suite_of([{"text": "hi", "intent": "greet"} | more]).format == "jsonl"
     run = run_of([{"text": "hi", "intent": "greet", "entities": [], "predicted": "thank"}])
     assert run.predictions["intent"].tolist() == ["thank"]
