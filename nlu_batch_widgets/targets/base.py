@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
-from typing import NamedTuple, TypeAlias, TypedDict
+from typing import ClassVar, NamedTuple, TypeAlias, TypedDict
 
 from ..errors import TargetError
 from ..prediction import Prediction
@@ -61,6 +61,9 @@ Ask: TypeAlias = Callable[[str, Context], Awaitable[Prediction]]
 
 class Service(ABC):
     """A bot that is reached over a network."""
+
+    has_published_version: ClassVar[bool] = False
+    """Whether `version="published"` alone reaches the published bot. Otherwise it is only a label."""
 
     name: str
     version: str = ""

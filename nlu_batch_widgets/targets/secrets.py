@@ -10,6 +10,7 @@ from typing import Any
 HIDDEN = "[hidden]"
 
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL)S?(?![A-Z])", re.I)
+_SECRET_FIELDS = ("auth", "authorization", "cookie", "sig")
 _SHORTEST_GUESS = 6
 _UNMISTAKABLE = 8
 _PASSWORD_IN_URL = re.compile(r"(://[^\s/:@]{0,200}:)[^\s/]{1,500}(?=@)")
@@ -27,7 +28,7 @@ def without_secrets(text: str) -> str:
 
 
 def is_secret_name(name: str) -> bool:
-    return _SECRET_NAME.search(name) is not None
+    return name.lower() in _SECRET_FIELDS or _SECRET_NAME.search(name) is not None
 
 
 class Secrets:

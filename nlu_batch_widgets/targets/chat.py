@@ -1,0 +1,147 @@
+"""A language model behind an OpenAI-compatible API: send it messages, and get a checked reply."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from ..errors import TargetError
+from .base import CallError, Failure
+from .web.connection import Connection
+from .web.endpoint import Endpoint
+from .web.failures import Diagnosis, Refusal, excerpt
+from .web.settings import address, below, checked, optional, required, secret_from
+
+T = TypeVar("T")
+
+_AZURE_API_VERSION = "2024-10-21"
+_BILLING = re.compile(
+    r"insufficient_quota|billing_not_active|credit_balance_exhausted|.*spend_limit_exceeded"
+)
+_AROUND_JSON = re.compile(r"(?:<think>.*?</think>\s*)?(?:```(?:json)?(.*)```|(.*))", re.S)
+
+
+class Message(Struct):
+    content: str | None = None
+    refusal: str | None = None
+    tool_calls: list[dict[str, Any]] | None = None
+
+
+class _Choice(Struct):
+    message: Message | None = None
+    finish_reason: str | None = None
+
+
+class _Completion(Struct):
+    choices: list[_Choice]
+
+
+_COMPLETION = msgspec.json.Decoder(_Completion)
+
+
+class ChatModel:
+    """Open a connection with `connected(model.endpoint, pace)`. The arguments are those of `OpenAIChat`."""
+
+    def __init__(
+        self,
+        url: str | None = None,
+        *,
+        model: str | None = None,
+        deployment: str | None = None,
+        api_version: str | None = None,
+        key: str | None = None,
+        key_env: str | None = None,
+        parameters: Mapping[str, Any] | None = None,
+        safe_to_retry: bool = True,
+    ) -> None:
+        base, key = address(url, "https://api.openai.com/v1"), secret_from("key", key, key_env)
+        if deployment := optional("deployment", deployment):
+            self.name = optional("model", model) or deployment
+            query = {"api-version": optional("api_version", api_version) or _AZURE_API_VERSION}
+            route = below(base, f"/openai/deployments/{deployment}/chat/completions", query)
+            headers = {"api-key": key}
+        elif api_version:
+            raise TargetError("api_version is for Azure OpenAI, which also needs deployment.")
+        else:
+            self.name = required("model", model, "the model's name (on Azure, set deployment instead)")
+            route = below(base, "/chat/completions")
+            headers = {"Authorization": f"Bearer {key}"}
+        self._parameters: dict[str, Any] = checked(
+            "parameters", {"temperature": 0} if parameters is None else parameters, dict[str, Any], "a table"
+        )
+        for name in self._parameters.keys() & {"messages", "model", "stream"}:
+            raise TargetError(f"The table parameters can't set {name}.")
+        self.endpoint = Endpoint(
+            "The model",
+            route,
+            headers={name: value for name, value in headers.items() if key and value},
+            secrets=[key],
+            diagnose=self._diagnose,
+            safe_to_retry=safe_to_retry,
+        )
+
+    async def reply(
+        self, connection: Connection, messages: Sequence[Mapping[str, Any]], **fields: Any
+    ) -> Message:
+        """Return the model's message. One that is refused, filtered, cut off or empty is a `CallError`.
+
+        Args:
+            fields: More of the request, such as `tools`. The user's `parameters` override them.
+        """
+        body = {"model": self.name, "messages": messages, **fields, **self._parameters}
+        choices = (await connection.call(body, _COMPLETION)).choices
+        if not choices:
+            raise connection.misshapen("it has no choices")
+        message, ending = choices[0].message or Message(), choices[0].finish_reason
+        if message.refusal:
+            raise self.unusable("refusal", "refused", message.refusal)
+        if ending == "content_filter":
+            raise self.unusable("filter", "had its reply withheld by the service's content filter")
+        if ending == "length":
+            fault = (
+                "was cut off. Raise max_tokens or max_completion_tokens in parameters, or its context size"
+            )
+            raise self.unusable("length", fault)
+        if not (message.content or message.tool_calls):
+            raise self.unusable("empty", "sent an empty reply")
+        return message
+
+    async def structured_reply(
+        self,
+        connection: Connection,
+        messages: Sequence[Mapping[str, Any]],
+        schema: Mapping[str, Any],
+        shape: type[T],
+    ) -> T:
+        """Ask for JSON that fits `schema`, and check it as `shape`, since not every server enforces it."""
+        wanted = {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": schema}}
+        content = (await self.reply(connection, messages, response_format=wanted)).content or ""
+        parts = _AROUND_JSON.fullmatch(content.strip())
+        try:
+            value = msgspec.json.decode(parts[1] or parts[2] or "" if parts else content)
+            return msgspec.convert(self.endpoint.secrets.hide_in_json(value), shape)
+        except (msgspec.DecodeError, RecursionError):
+            fault = "did not reply with the JSON asked for. Use a model with structured output. It said"
+            raise self.unusable("not as asked", fault, content) from None
+
+    def unusable(self, kind: str, fault: str, said: str = "") -> CallError:
+        """Return the error for a reply that arrived whole, but is no answer."""
+        quote = f": {excerpt(said, self.endpoint.secrets)}" if said else "."
+        return CallError(Failure(f"The model {self.name} {fault}{quote}", kind))
+
+    def _diagnose(self, refusal: Refusal) -> Diagnosis | None:
+        if any(map(_BILLING.fullmatch, refusal.codes)):
+            return Diagnosis("The account's quota or credit is spent: see its billing page.", systemic=True)
+        if "content_filter" in refusal.codes:
+            return Diagnosis("The service's content filter stopped this text.")
+        if refusal.status in (401, 403):
+            return Diagnosis("Set key_env to a variable with a key that may use this model.", systemic=True)
+        if refusal.status == 404:
+            return Diagnosis("Check model or deployment, and url, which often ends in /v1.", systemic=True)
+        for name in (*self._parameters, "response_format"):
+            if refusal.status == 400 and name in refusal.codes:
+                fix = f"This model does not take that {name}. Set the table parameters to what it takes."
+                return Diagnosis(fix, systemic=True)
+        return None

@@ -1,0 +1,1 @@
+"""What every service behind HTTP shares: checked settings, one connection layer, and explained failures."""

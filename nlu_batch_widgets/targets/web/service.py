@@ -1,0 +1,83 @@
+"""The settings that every live target has, and the steps that they share."""
+
+import inspect
+import math
+from abc import abstractmethod
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from typing import Annotated, Any, ClassVar, Literal, TypedDict
+
+from msgspec import Meta
+
+from ...suite import Suite
+from ..base import Ask, Pace, Rate, Service
+from .connection import Connection, connected
+from .endpoint import Endpoint
+from .settings import checked, optional, reject_unknown
+
+
+class Common(TypedDict, total=False):
+    name: str
+    """What runs and reports call the target."""
+    version: Literal["development", "published"]
+    intents: Sequence[str]
+    """The intents that the bot knows, so that reports can list those which a suite never tests."""
+    entities: Sequence[str]
+    concurrency: int
+    rate: float
+    """Calls a second. It replaces the service's usual limits; `inf` lifts them."""
+    timeout: float
+    """Seconds for one call."""
+    retries: int
+
+
+_RULES: dict[str, tuple[Any, str]] = {
+    "version": (Literal["development", "published"], '"development" or "published"'),
+    "intents": (tuple[str, ...], "a list of names"),
+    "entities": (tuple[str, ...], "a list of names"),
+    "concurrency": (Annotated[int, Meta(ge=1)], "a whole number from 1 up"),
+    "rate": (Annotated[float, Meta(gt=0)], "a number of calls a second, above 0"),
+    "timeout": (Annotated[float, Meta(gt=0, le=86_400)], "a number of seconds, above 0 and up to a day"),
+    "retries": (Annotated[int, Meta(ge=0)], "a whole number from 0 up"),
+}
+
+
+class WebService(Service):
+    """A subclass sets `endpoint`, and says in `asker` how to put a case to it."""
+
+    usual_pace: ClassVar[Pace] = Pace(concurrency=4, timeout=30.0, retries=3)
+    endpoint: Endpoint
+    method = "POST"
+
+    def __init__(self, common: Mapping[str, Any]) -> None:
+        own = [name for name in inspect.signature(type(self)).parameters if name != "common"]
+        reject_unknown(type(self).__name__, common, [*own, *Common.__annotations__])
+        given: dict[str, Any] = {
+            name: checked(name, common[name], *rule)
+            for name, rule in _RULES.items()
+            if common.get(name) is not None
+        }
+        self.name = optional("name", common.get("name")) or type(self).__name__
+        self.version = given.pop("version", "development")
+        self.intents, self.entities = given.pop("intents", ()), given.pop("entities", ())
+        if rate := given.pop("rate", None):
+            given["rates"] = (Rate(rate),) if math.isfinite(rate) else ()
+        self.pace = self.usual_pace._replace(**given)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name!r} ({self.version}) at {self.endpoint.place}>"
+
+    @asynccontextmanager
+    async def connect(self, suite: Suite, pace: Pace) -> AsyncIterator[Ask]:
+        async with connected(self.endpoint, pace, self.method) as connection:
+            yield self.asker(connection, suite)
+
+    @abstractmethod
+    def asker(self, connection: Connection, suite: Suite) -> Ask:
+        """Return the function that asks one case of this suite."""
+
+
+def no_intent_as(vendors_name: str, suite: Suite) -> str | None:
+    """Return what to record when the bot says this: no intent, unless the suite tests it as an intent."""
+    is_tested = vendors_name in suite.intent_names and not suite.means_no_intent(vendors_name)
+    return vendors_name if is_tested else None

@@ -1,0 +1,60 @@
+"""Rasa 3.6's `POST /model/parse`. `python -m tests.real.rasa` checks the client against the real one."""
+
+import jwt
+from aiohttp import web
+
+from .server import Mock, Reading
+
+
+def _error(status, reason, message):
+    body = {"version": "3.6.21", "status": "failure", "message": message, "reason": reason, "details": {}}
+    return web.json_response(body | {"help": None, "code": status}, status=status)
+
+
+class RasaMock(Mock):
+    def __init__(self, *bot, token=None, jwt_secret=None, has_model=True, threshold=0.3, **options):
+        super().__init__(*bot, **options)
+        self._token, self._jwt_secret = token, jwt_secret
+        self._has_model, self._threshold = has_model, threshold
+
+    def answer(self, call):
+        if (call.method, call.url.path) != ("POST", "/model/parse"):
+            return web.Response(status=404, text=f"<h1>404 Not Found</h1>Requested URL {call.url.path}")
+        if not self._is_let_in(call):
+            return _error(401, "NotAuthenticated", "User is not authenticated.")
+        if not self._has_model:
+            return _error(409, "Conflict", "No agent loaded.")
+        if not call.body:
+            return _error(400, "BadRequest", "No text message defined in request_body.")
+        try:
+            return web.json_response(self._parse(call.json["text"].strip()))
+        except (KeyError, RuntimeError) as error:
+            return _error(500, "ParsingError", f"An unexpected error occurred. Error: {error}")
+
+    def _is_let_in(self, call):
+        if self._jwt_secret:
+            try:
+                token = call.headers.get("Authorization", "").removeprefix("Bearer ")
+                return jwt.decode(token, self._jwt_secret, ["HS256"])["user"]["role"] == "admin"
+            except jwt.InvalidTokenError:
+                return False
+        return self._token in (None, call.url.query.get("token"))
+
+    def _parse(self, text):
+        intent, confidence, spans = Reading(text[1:], 1.0) if text.startswith("/") else self.bot(text)
+        if intent is None:
+            return {"text": text, "intent": {"name": None, "confidence": 0.0}, "entities": []}
+        base = intent.partition("/")[0]
+        ranking = [{"name": base, "confidence": confidence}, {"name": "other", "confidence": 0.05}]
+        if confidence < self._threshold:
+            ranking.insert(0, {"name": "nlu_fallback", "confidence": self._threshold})
+        entities = [
+            {"entity": name, "start": start, "end": end, "value": text[start:end], **source}
+            for source in ({"extractor": "DIETClassifier", "confidence_entity": 0.8}, {"extractor": "Regex"})
+            for name, start, end in spans
+        ]
+        parse = {"text": text, "intent": ranking[0], "intent_ranking": ranking, "entities": entities}
+        if base != intent:
+            selector = {"response": {"intent_response_key": intent, "confidence": 0.7}}
+            parse["response_selector"] = {"all_retrieval_intents": [base], base: selector}
+        return parse
