@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import quoted
-from ..frames import plain
+from ..frames import Array, plain
 from .dialects import CASE_KEYS, checked_examples, dialect, first_keys, flat_labels
 from .draft import Draft
 from .examples import Label, label_frame
@@ -121,7 +121,7 @@ def _predictions(source: Source, items: list[Any]) -> Draft:
     return draft
 
 
-def _entities(source: Source, items: list[Any]) -> tuple[Draft, Any, list[Record], list[Label]]:
+def _entities(source: Source, items: list[Any]) -> tuple[Draft, Array, list[Record], list[Label]]:
     draft, records = checked_examples(source, items, "nludevops", _LABEL_KEYS, _CASE_KEYS)
     owners, stated = flat_labels(records)
     labels = []

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import chain
+from types import NoneType
 from typing import Any
 
 from ..errors import quoted
@@ -140,7 +141,8 @@ def as_text(value: Any) -> str | None:
 
 
 def text_field(records: Sequence[Record], key: str) -> Column:
-    return texts([value if type(value := record.get(key)) is str else as_text(value) for record in records])
+    values = [record.get(key) for record in records]
+    return texts(values if set(map(type, values)) <= {str, NoneType} else list(map(as_text, values)))
 
 
 def extra_fields(source: Source, records: Sequence[Record], known: Sequence[str]) -> list[tuple[str, Column]]:
