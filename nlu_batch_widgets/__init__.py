@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .suite import Suite
     from .targets.baseline import Baseline
     from .widgets.explorer import Explorer
+    from .workspace import Workspace
 
 __all__ = [
     "Baseline",
@@ -24,6 +25,7 @@ __all__ = [
     "Suite",
     "SuiteError",
     "TargetError",
+    "Workspace",
     "load_run",
     "load_suite",
     "run_suite",
@@ -41,6 +43,7 @@ _HOMES = {
     "Suite": "suite",
     "SuiteError": "errors",
     "TargetError": "errors",
+    "Workspace": "workspace",
     "load_run": "formats",
     "load_suite": "formats",
     "run_suite": "running",

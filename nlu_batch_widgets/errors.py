@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _PROBLEMS_IN_MESSAGE = 1_000
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -29,7 +29,14 @@ class SuiteError(ValueError):
 
 
 class TargetError(RuntimeError):
-    """A bot or model can't be asked, or gave a reply that can't be understood."""
+    """A bot or model can't be asked, or gave a reply that can't be understood.
+
+    If this ended a run, `run` is that run as far as it came.
+    """
+
+    def __init__(self, message: str, *, run: Any = None) -> None:
+        super().__init__(message)
+        self.run = run
 
 
 def quoted(value: object, limit: int = 60) -> str:

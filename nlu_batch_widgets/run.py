@@ -3,15 +3,19 @@
 import os
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
+import numpy as np
 import pandas as pd
 
-from .errors import counted
+from .errors import SuiteError, counted
 from .frames import NAMES, NUMBER, POSITION, TEXT, Array, Kind, conform, rows_of_cases
 from .suite import SPAN_COLUMNS, Suite
 
 Scale = Literal["probability", "points", "absent"]
+
+_LONGEST_NOTES = 1_024
+_RANKS = (50, 90, 95, 99)
 
 PREDICTION_COLUMNS = {
     "intent": TEXT,
@@ -57,7 +61,7 @@ class Run:
     known_entities: tuple[str, ...] = ()
 
     scale: Scale = "absent"
-    """What the confidences are. Left `absent` beside confidences, it is read off their range."""
+    """What the confidences are. Unless it is `points`, it is read off their range."""
 
     started: datetime | None = None
     notes: str = ""
@@ -68,14 +72,20 @@ class Run:
     stop_reason: str = ""
     """What made it fail."""
 
+    id: int | None = None
+    """Its number in the workspace that it came from."""
+
     def __post_init__(self) -> None:
         self.predictions = conform(self.predictions, PREDICTION_COLUMNS)
         self.entities = conform(self.entities, FOUND_COLUMNS)
         self.rankings = conform(self.rankings, RANKING_COLUMNS)
         confidence = self.predictions["confidence"]
-        if self.scale == "absent" and confidence.notna().any():
+        if self.scale != "points" and confidence.notna().any():
             # Single-precision softmax can overshoot 1 by a rounding error.
             self.scale = "probability" if confidence.min() >= 0 and confidence.max() < 1.00001 else "points"
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, checked_notes(value) if name == "notes" else value)
 
     def __len__(self) -> int:
         return len(self.predictions)
@@ -94,14 +104,22 @@ class Run:
 
     @property
     def status(self) -> str:
-        """`success`, `success with warning` (errors, skipped rows), `failed` (only errors) or `partial`."""
-        if self.partial:
-            return "partial"
-        errors = self.predictions["error"].count()
-        if errors == len(self):
-            return "failed"
-        skipped_rows = (self.suite.problems["severity"] == "error").any()
-        return "success with warning" if errors or skipped_rows else "success"
+        """`success`, `success with warning`, `failed`, `partial`, `cancelled`, `interrupted` or `running`."""
+        said = self.predictions
+        return status_of(
+            len(self), said["asked"].sum(), said["error"].count(), self.suite.skipped_rows, self.stopped
+        )
+
+    @property
+    def latency(self) -> dict[str, float]:
+        """`p50`, `p90`, `p95` and `p99` of the answered calls, in seconds, if any was timed."""
+        seconds = self.predictions["latency"][self.predictions["error"].isna()].dropna()
+        if not len(seconds):
+            return {}
+        return {
+            f"p{rank}": float(value)
+            for rank, value in zip(_RANKS, np.percentile(seconds, _RANKS), strict=True)
+        }
 
     @property
     def confidence_range(self) -> tuple[float, float] | None:
@@ -129,3 +147,17 @@ class Run:
             entities=rows_of_cases(self.entities, positions, len(self)),
             rankings=rows_of_cases(self.rankings, positions, len(self)),
         )
+
+
+def status_of(total: int, asked: int, errors: int, skipped_rows: int, stopped: str) -> str:
+    if asked < total or stopped == "running":
+        return stopped or "partial"
+    if errors == total:
+        return "failed"
+    return "success with warning" if errors or skipped_rows else "success"
+
+
+def checked_notes(notes: str) -> str:
+    if len(notes) > _LONGEST_NOTES:
+        raise SuiteError(f"Notes may have {_LONGEST_NOTES:,} characters, and these have {len(notes):,}.")
+    return notes

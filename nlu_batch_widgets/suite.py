@@ -87,6 +87,9 @@ class Suite:
     none_intents: tuple[str, ...] = NONE_INTENTS
     """The names that mean "no intent", in labels and predictions alike, in any letter case."""
 
+    revision: str = ""
+    """Which stored revision this was read as, if it came from a workspace."""
+
     def __post_init__(self) -> None:
         has_ids = "id" in self.cases
         self.cases = conform(self.cases, CASE_COLUMNS)
@@ -119,9 +122,19 @@ class Suite:
         """The columns of `cases` that came with the file and mean nothing to scoring."""
         return [name for name in self.cases.columns if name not in CASE_COLUMNS]
 
+    @property
+    def skipped_rows(self) -> int:
+        """How many rows of the file were left out, because they could not be used."""
+        return int(self.problems["row"][self.problems["severity"] == "error"].nunique(dropna=False))
+
     def means_no_intent(self, name: str) -> bool:
         """Say whether an intent's name is one of `none_intents`."""
         return folded(name) in map(folded, self.none_intents)
+
+    def tests_the_same(self, other: "Suite") -> bool:
+        """Say whether two suites have the same cases and labels, whatever they are called."""
+        same_frames = self.cases.equals(other.cases) and self.entities.equals(other.entities)
+        return same_frames and self.none_intents == other.none_intents
 
     def require_labels(self) -> None:
         """Raise a `SuiteError` if no case says what is expected of it."""

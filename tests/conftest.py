@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.workspace.support"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -11,6 +11,7 @@ from .app import app
 from .check import check
 from .convert import convert
 from .run import run
+from .runs import cancel, note, runs
 from .score import score
 
 __all__ = ["main"]
@@ -30,12 +31,12 @@ class _Commands(click.Group):
             if isinstance(error, OSError) and error.filename:
                 message = f"{error.filename}: {error.strerror}."
             click.echo("Error: " + "\n".join(map(printable, message.split("\n"))), err=True)
-            context.exit(1 if isinstance(error, TargetError) else 2)
+            context.exit(1 if isinstance(error, TargetError) and error.run is not None else 2)
 
 
 @click.group(
     cls=_Commands,
-    commands=[app, check, convert, run, score],
+    commands=[app, check, convert, run, score, runs, cancel, note],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit status: 0 fine, 1 cases ended in errors or a check failed, 2 bad input or usage.",
 )

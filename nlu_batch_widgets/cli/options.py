@@ -15,6 +15,13 @@ INPUT = click.Path(path_type=Path)
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 
+workspace = click.option(
+    "--workspace",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default=".",
+    help="The folder with nlu-batch.toml.  [default: this one]",
+)
+
 
 def _column_names(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> Any:
     for pair in pairs:

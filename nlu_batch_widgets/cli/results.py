@@ -43,9 +43,10 @@ def keep_results(report: Report, out: Path) -> None:
         report.run.save(out)
 
 
-def present(report: Report, *, as_json: bool) -> None:
-    """Print the report, and exit with 1 unless every case was answered."""
-    summary = report.summary
-    click.echo(json.dumps(summary) if as_json else repr(report))
-    if summary["errors"] or summary["invalid"] or report.run.partial:
+def present(*reports: Report, as_json: bool) -> None:
+    """Print a report, or one for each version, and exit with 1 unless every case was answered."""
+    by_version = {report.run.version: report.summary for report in reports}
+    summaries = by_version if len(reports) > 1 else reports[0].summary
+    click.echo(json.dumps(summaries) if as_json else "\n\n".join(map(repr, reports)))
+    if any(report.summary["errors"] or report.summary["invalid"] or report.run.partial for report in reports):
         raise click.exceptions.Exit(1)

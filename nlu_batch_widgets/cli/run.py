@@ -1,4 +1,4 @@
-"""`nlu-batch run`: asks a model every case of a suite, and scores it."""
+"""`nlu-batch run`: asks a bot or the built-in model every case of a suite, and scores it."""
 
 from pathlib import Path
 from typing import Any
@@ -7,43 +7,59 @@ import click
 
 from . import options
 
+LATEST = "latest"
+
 
 @click.command()
-@click.argument("path", metavar="SUITE", type=options.INPUT)
-@click.option("--train", type=options.INPUT, required=True, help="Train the built-in model on this file.")
+@click.argument("path", metavar="[SUITE]", type=options.INPUT, required=False)
+@click.option("--train", type=options.INPUT, help="Run the built-in model, trained on this file.")
+@click.option("--target", metavar="NAME", help="Run this target of nlu-batch.toml, and store the run.")
+@click.option(
+    "--version",
+    type=click.Choice(["development", "published", "both"], case_sensitive=False),
+    help="The target's version.  [default: development]",
+)
+@click.option(
+    "--resume",
+    metavar="[RUN]",
+    is_flag=False,
+    flag_value=LATEST,
+    help="Finish this stored run, or else the latest one of SUITE and --target.",
+)
+@click.option(
+    "--retry-errors", is_flag=True, help="Resume, and also ask again the cases that ended in errors."
+)
+@click.option("--background", is_flag=True, help="Start the run in a process of its own, and return.")
+@click.option("--notes", default="", help="Notes to keep with the run.")
+@click.option("--concurrency", type=click.IntRange(1), help="How many calls may be under way at once.")
+@options.workspace
 @options.threshold
 @options.counting
 @options.out("a table of results")
 @options.reading_options
 @options.as_json
-def run(
-    path: Path,
-    train: Path,
-    threshold: float | None,
-    counting: Any,
-    out: Path | None,
-    reading: dict[str, Any],
-    as_json: bool,
-) -> None:
-    """Run a suite against the built-in model, and score it.
+def run(**given: Any) -> None:
+    """Run a suite against a bot or the built-in model, and score it.
 
-    The reading options apply to both files, except --format and --sheet, which are the suite's.
+    SUITE is a file or, with --target, also the name of a stored suite. The reading options apply to the
+    training file too, except --format and --sheet.
     """
-    from ..formats import load_suite
-    from ..running import run_suite
-    from ..targets.baseline import Baseline
-    from .results import keep_results, mention_problems, present, scored
+    if given["resume"] not in (None, LATEST) and not given["resume"].isdecimal():
+        if given["path"]:
+            raise click.BadParameter("it takes a run's number, from `nlu-batch runs`.", param_hint="--resume")
+        given |= {"path": Path(given["resume"]), "resume": LATEST}
+    if given["retry_errors"]:
+        given["resume"] = given["resume"] or LATEST
+    if given["train"] and any(given[name] for name in ("target", "version", "resume", "background")):
+        raise click.UsageError(
+            "--train stores no run, so takes no --target, --version, --resume or --background."
+        )
+    if not given["resume"] and not (given["path"] and (given["train"] or given["target"])):
+        raise click.UsageError("Give a SUITE, and either --train FILE or --target NAME.")
+    if given["out"] and (given["background"] or given["version"] == "both"):
+        raise click.UsageError("--out holds one finished run. Use `nlu-batch score --run RUN --out …` later.")
+    options.check_destination(given["out"], given["path"], given["train"])
 
-    options.check_destination(out, path, train)
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise click.BadParameter("the built-in model's confidences go from 0 to 1.", param_hint="--threshold")
-    suite = load_suite(path, **reading)
-    suite.require_labels()
-    mention_problems(suite, path)
-    reading |= {"format": None, "sheet": None}
-    examples = load_suite(train, **reading)
-    mention_problems(examples, train)
-    report = scored(run_suite(suite, Baseline(examples)), threshold, counting)
-    if out:
-        keep_results(report, out)
-    present(report, as_json=as_json)
+    from .running import Request
+
+    Request(**given).carry_out()

@@ -9,7 +9,9 @@ from . import options
 
 
 @click.command()
-@click.argument("path", metavar="RESULTS", type=options.INPUT)
+@click.argument("path", metavar="[RESULTS]", type=options.INPUT, required=False)
+@click.option("--run", "run_id", metavar="RUN", type=int, help="Score this stored run, in place of a file.")
+@options.workspace
 @click.option("--suite", type=options.INPUT, help="Take the expectations from this suite.")
 @options.threshold
 @options.counting
@@ -17,7 +19,9 @@ from . import options
 @options.reading_options
 @options.as_json
 def score(
-    path: Path,
+    path: Path | None,
+    run_id: int | None,
+    workspace: Path,
     suite: Path | None,
     threshold: float | None,
     counting: Any,
@@ -31,8 +35,15 @@ def score(
     from .results import mention_problems, present, scored
 
     options.check_destination(out, path, suite)
-    run = load_run(path, suite=suite, **reading)
-    mention_problems(run.suite, suite or path)
+    if path and run_id is None:
+        run = load_run(path, suite=suite, **reading)
+        mention_problems(run.suite, suite or path)
+    elif run_id is not None and not (path or suite):
+        from ..workspace import Workspace
+
+        run = Workspace(workspace).load_run(run_id)
+    else:
+        raise click.UsageError("Give either a RESULTS file, with or without --suite, or --run RUN.")
     report = scored(run, threshold, counting)
     if out:
         (report if out.suffix.lower() in WRITERS else run).save(out)

@@ -17,6 +17,7 @@ def excel_report(report: Report) -> bytes:
         "started": run.started and run.started.isoformat(" ", "seconds"),
         "status": run.status,
         "notes": run.notes,
+        **{f"latency_{rank}_seconds": seconds for rank, seconds in run.latency.items()},
     }
     figures = {name: value for name, value in facts.items() if value} | {
         name: "–" if value is None else value for name, value in report.summary.items()

@@ -47,6 +47,7 @@ def heading(report: Report) -> tuple[str, str]:
         parts[-1] += " (unused: the run has no confidences)"
     parts.append(f"{report.counting} counting")
     title = f"{run.suite.name} on {run.target}" if run.target else run.suite.name
+    title += f" ({run.version})" if run.version else ""
     return f"{title}: {run.status}", ", ".join(parts)
 
 
@@ -65,6 +66,8 @@ def figures(report: Report) -> dict[str, str]:
         rows |= shown(_ENTITY_FIGURES)
         if summary["entity_unjudged"]:
             rows["Entity precision"] += f" ({counted(summary['entity_unjudged'], 'prediction')} not judged)"
+    if latency := report.run.latency:
+        rows[f"Latency {', '.join(latency)}"] = " / ".join(map(_milliseconds, latency.values())) + " ms"
     return rows
 
 
@@ -126,6 +129,10 @@ def _width(text: str) -> int:
     """Return how many columns of a terminal the text takes."""
     spacing = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Cf"))
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)
+
+
+def _milliseconds(seconds: float) -> str:
+    return f"{seconds * 1000:,.{0 if seconds >= 0.01 else 2}f}"
 
 
 def _rate(value: Any, percentage: bool = False) -> str:

@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from dataclasses import fields, replace
 from typing import Any
 
+import pandas as pd
+
 from ..errors import SuiteError, quoted
-from ..frames import where
+from ..frames import filled, where
 from ..run import Run
-from ..suite import Suite
+from ..suite import CASE_COLUMNS, LABEL_COLUMNS, Suite
 from . import saved_runs
 from .draft import Draft
 from .finishing import finish
@@ -104,6 +106,35 @@ def load_run(
             return joined_run(draft, opened, suite, skip_invalid=skip_invalid)
         own = finish(draft, opened, skip_invalid=skip_invalid, format=reader.name, **details)
         return draft.run_of(own, where(~draft.rejected))
+
+
+def rechecked(suite: Suite) -> Suite:
+    """Return a suite whose frames were edited by hand, checked as a file would be. New rows get ids."""
+    cases, labels = suite.cases.copy(), suite.entities.sort_values("case", kind="stable")
+    for frame, kinds in ((cases, CASE_COLUMNS), (labels, LABEL_COLUMNS)):
+        for name, kind in kinds.items():
+            if name in frame and kind.default is not None and frame[name].hasnans:
+                frame[name] = (
+                    frame[name].astype(object).where(frame[name].notna(), filled(kind, len(frame)).array)
+                )
+    source = Source(f"The suite {quoted(suite.name)}", cases)
+    if len(labels) and not (
+        cases.index.equals(pd.RangeIndex(len(cases))) and labels["case"].max() < len(cases)
+    ):
+        # Rows were dropped or reordered, so labels follow their case's index.
+        if not cases.index.is_unique:
+            raise source.error(
+                "has repeated index labels, so its entities can't be placed. Use ignore_index=True."
+            )
+        labels["case"] = cases.index.get_indexer(pd.Index(labels["case"]))
+        labels = labels[labels["case"] >= 0].sort_values("case", kind="stable")
+    facts = {
+        name: getattr(suite, name) for name in ("name", "description", "format", "none_intents", "revision")
+    }
+    checked = finish(Draft(cases, *source.numbering(len(cases)), labels), source, skip_invalid=False, **facts)
+    if checked.tests_the_same(suite):
+        checked.problems = suite.problems
+    return checked
 
 
 def _details(none_intents: Iterable[str] | None) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import asyncio
 import contextvars
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from functools import partial
@@ -16,25 +16,40 @@ from ..targets.base import Failure, Pace, Service
 from .models import Function, Model, Turn, awaited
 from .replies import Answer, Question, answer_to, failure_to
 
-Caller: TypeAlias = Callable[[Sequence[Question]], Awaitable[Turn]]
+Caller: TypeAlias = Callable[[Turn], Awaitable[None]]
 
 
-def timed_out(questions: Sequence[Question], seconds: float) -> Turn:
+def with_timeout(caller: Caller, seconds: float) -> Caller:
     failure = Failure(f"No answer within {seconds:g} s. If it needs longer, raise timeout.", "timeout", True)
-    return Turn([Answer(question.case, seconds, failure=failure) for question in questions])
+
+    async def call(turn: Turn) -> None:
+        try:
+            async with asyncio.timeout(seconds):
+                await caller(turn)
+        except TimeoutError:
+            # A new list, since a thread that is left behind may yet add to the old one.
+            late = turn.questions[len(answers := list(turn.answers)) :]
+            turn.answers = answers + [Answer(question.case, seconds, failure=failure) for question in late]
+
+    return call
 
 
-async def _ask_one(call: Callable[[Question], Awaitable[Any]], questions: Sequence[Question]) -> Turn:
-    question, start = questions[0], perf_counter()
+def raise_if_cancelled() -> None:
+    """Tell our own cancelling of a call from a `CancelledError` that the target raised."""
+    if (task := asyncio.current_task()) and task.cancelling():
+        raise asyncio.CancelledError
+
+
+async def _ask_one(call: Callable[[Question], Awaitable[Any]], turn: Turn) -> None:
+    question, start = turn.questions[0], perf_counter()
     try:
         reply = await call(question)
-        return Turn([answer_to(question, reply, perf_counter() - start)])
+        turn.answers.append(answer_to(question, reply, perf_counter() - start))
     except KeyboardInterrupt:
-        return Turn([], interrupted=True)
+        turn.interrupted = True
     except (Exception, SystemExit, asyncio.CancelledError) as error:  # noqa: BLE001  It is this case's.
-        if (task := asyncio.current_task()) and task.cancelling():
-            raise asyncio.CancelledError from None
-        return Turn([failure_to(question, error, perf_counter() - start)])
+        raise_if_cancelled()
+        turn.answers.append(failure_to(question, error, perf_counter() - start))
 
 
 @asynccontextmanager
@@ -44,15 +59,8 @@ async def service_caller(service: Service, suite: Suite, pace: Pace) -> AsyncIte
 
 
 @asynccontextmanager
-async def async_caller(function: Function, timeout: float | None) -> AsyncIterator[Caller]:
-    async def call(questions: Sequence[Question]) -> Turn:
-        try:
-            async with asyncio.timeout(timeout):
-                return await _ask_one(function.call, questions)
-        except TimeoutError:
-            return timed_out(questions, timeout or 0)
-
-    yield call if timeout else partial(_ask_one, function.call)
+async def async_caller(function: Function) -> AsyncIterator[Caller]:
+    yield partial(_ask_one, function.call)
 
 
 def start_thread(work: Callable[[], None]) -> None:
@@ -67,12 +75,12 @@ class Jobs:
     """
 
     def __init__(self) -> None:
-        self._queue: SimpleQueue[tuple[Future[Turn], Callable[[], Turn]] | None] = SimpleQueue()
+        self._queue: SimpleQueue[tuple[Future[None], Callable[[], None]] | None] = SimpleQueue()
         self._closed = False
         self.has_threads = False
 
-    def submit(self, job: Callable[[], Turn]) -> "Future[Turn]":
-        future: Future[Turn] = Future()
+    def submit(self, job: Callable[[], None]) -> "Future[None]":
+        future: Future[None] = Future()
         self._queue.put((future, job))
         return future
 
@@ -95,7 +103,7 @@ class Jobs:
             while not self._closed:
                 self.serve(None)
 
-        self.has_threads = True
+        self.has_threads |= count > 0
         for _ in range(count):
             start_thread(serve_until_closed)
 
@@ -105,19 +113,18 @@ class Jobs:
 
 
 @asynccontextmanager
-async def thread_caller(model: Model, jobs: Jobs, timeout: float | None) -> AsyncIterator[Caller]:
+async def thread_caller(model: Model, jobs: Jobs) -> AsyncIterator[Caller]:
     loop = asyncio.get_running_loop()
 
     def settle(reply: Awaitable[Any]) -> Any:
         return asyncio.run_coroutine_threadsafe(awaited(reply), loop).result()
 
-    async def call(questions: Sequence[Question]) -> Turn:
+    async def call(turn: Turn) -> None:
         try:
-            async with asyncio.timeout(timeout):
-                return await asyncio.wrap_future(jobs.submit(partial(model.take_turn, questions, settle)))
-        except TimeoutError:
-            # A thread can't be stopped, only replaced.
-            jobs.add_threads(1)
-            return timed_out(questions, timeout or 0)
+            await asyncio.wrap_future(jobs.submit(partial(model.take, turn, settle)))
+        except asyncio.CancelledError:
+            # A thread that has timed out can't be stopped, only replaced.
+            jobs.add_threads(int(jobs.has_threads))
+            raise
 
     yield call

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from time import monotonic
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import pyarrow as pa
 
@@ -14,8 +14,8 @@ from ..frames import Array, plain
 from ..suite import Suite
 from ..targets.base import Failure, Pace
 from .answers import answers_table
-from .callers import Caller
-from .models import TURN_SECONDS
+from .callers import Caller, with_timeout
+from .models import TURN_SECONDS, Turn
 from .outages import OutageWatch
 from .pacing import Pacer
 from .replies import Answer, Question
@@ -27,6 +27,9 @@ _LONGEST_BACKOFF = 10.0
 _LONGEST_WAIT = 3_700.0
 _REFUSALS_OF_A_RUN = 10
 _REFUSALS_OF_A_CASE = 20
+
+Save: TypeAlias = Callable[["pa.Table | None"], bool]
+"""Gets the new answers, or None, a few times a second, and returns whether to go on."""
 
 
 class Plan(NamedTuple):
@@ -40,10 +43,7 @@ class Plan(NamedTuple):
 
 
 class Engine:
-    def __init__(
-        self, suite: Suite, positions: Array, plan: Plan, save: Callable[[pa.Table | None], bool] | None
-    ) -> None:
-        """`save` gets the new answers, or None, a few times a second, and returns whether to go on."""
+    def __init__(self, suite: Suite, positions: Array, plan: Plan, save: Save | None) -> None:
         self._texts = plain(suite.cases["text"])
         self._parents = suite.cases["parent_intents"].to_numpy()
         self._pending = deque[int](positions.tolist())
@@ -52,12 +52,14 @@ class Engine:
         self._pacer = Pacer(plan.pace)
         self._watch = OutageWatch(self._pending, can_go_down=plan.remote)
         self._unsaved: list[Answer] = []
-        self._calling: set[asyncio.Task[None] | None] = set()
+        self._calling: dict[asyncio.Task[None] | None, Turn] = {}
+        self._collected: dict[Turn, int] = {}
         self.tables: list[pa.Table] = []
         self.done = 0
         self.errors = 0
         self.stopping = False
         """Set this, from any thread, to end the run with what has been answered."""
+        self.cancelled = False
         self.outage: Failure | None = None
 
     @property
@@ -66,7 +68,10 @@ class Engine:
         return max(0.0, self._pacer.paused_until - monotonic())
 
     async def run(self) -> None:
+        await self._flush()
         async with self._plan.caller as caller:
+            if self._plan.pace.timeout and not self._plan.remote:
+                caller = with_timeout(caller, self._plan.pace.timeout)
             count = min(self._plan.pace.concurrency, len(self._pending))
             workers = {asyncio.create_task(self._work(caller)) for _ in range(count)}
             try:
@@ -78,7 +83,7 @@ class Engine:
                         worker.result()
                     await self._flush()
                 # Calls in flight are paid for, so they get a moment to land.
-                if in_flight := workers & self._calling:
+                if in_flight := workers & self._calling.keys():
                     await asyncio.wait(in_flight, timeout=_GRACE_SECONDS)
             finally:
                 self.stopping = True
@@ -88,12 +93,25 @@ class Engine:
                 await self._flush()
 
     async def _flush(self) -> None:
+        # A call that hangs must not hold back the answers before it in its turn.
+        for turn in self._calling.values():
+            self._collect(turn)
         answers, self._unsaved = self._unsaved, []
         table = answers_table(answers) if answers else None
         if table is not None:
             self.tables.append(table)
         if self._save and not await asyncio.to_thread(self._save, table):
-            self.stopping = True
+            self.stopping = self.cancelled = True
+
+    def _collect(self, turn: Turn) -> None:
+        """Record the turn's good answers that have not been recorded yet."""
+        before = self._collected.get(turn, 0)
+        new = turn.answers[before:]
+        self._collected[turn] = before + len(new)
+        if good := [answer for answer in new if answer.failure is None]:
+            self._watch.answered()
+            self._unsaved += good
+            self.done += len(good)
 
     async def _work(self, caller: Caller) -> None:
         pending, rested = self._pending, monotonic()
@@ -103,15 +121,9 @@ class Engine:
             questions = [Question(case, self._texts[case], self._parents[case]) for case in cases]
             answers = await self._call(caller, questions)
             pending.extendleft(reversed(cases[len(answers) :]))
-            good = [answer for answer in answers if answer.failure is None]
-            if good:
-                self._watch.answered()
-                self._unsaved += good
-                self.done += len(good)
-            if len(good) < len(answers):
-                for question, answer in zip(questions, answers, strict=False):
-                    if answer.failure:
-                        await self._retry(caller, question, answer)
+            for question, answer in zip(questions, answers, strict=False):
+                if answer.failure:
+                    await self._retry(caller, question, answer)
             # An async function that never awaits would otherwise keep the loop to itself.
             if monotonic() - rested > 0.01:
                 await asyncio.sleep(0)
@@ -119,15 +131,16 @@ class Engine:
 
     async def _call(self, caller: Caller, questions: Sequence[Question]) -> list[Answer]:
         started = await self._pacer.start()
-        answers: list[Answer] = []
-        task = asyncio.current_task()
-        self._calling.add(task)
+        task, turn = asyncio.current_task(), Turn(questions)
+        self._calling[task] = turn
         try:
             if not self.stopping:
-                answers, interrupted = await caller(questions)
-                self.stopping |= interrupted
+                await caller(turn)
         finally:
-            self._calling.discard(task)
+            self._collect(turn)
+            del self._calling[task], self._collected[turn]
+            answers = turn.answers
+            self.stopping |= turn.interrupted
             self._pacer.finish(answered=bool(answers) and answers[-1].failure is None)
         if not answers:
             return answers
@@ -141,7 +154,7 @@ class Engine:
         return answers
 
     async def _retry(self, caller: Caller, question: Question, answer: Answer) -> None:
-        """Ask again for as long as that is safe and allowed, and record how it ends."""
+        """Ask again for as long as that is safe and allowed, and record the error if none of it helps."""
         retries = refusals = 0
         while (failure := answer.failure) and failure.retry:
             if self._pacer.refusals >= _REFUSALS_OF_A_RUN or (failure.wait or 0) > _LONGEST_WAIT:
@@ -159,11 +172,10 @@ class Engine:
             if self.stopping or not (answers := await self._call(caller, [question])):
                 return
             answer = answers[0]
+        if answer.failure is None:
+            return
         self._unsaved.append(answer)
         self.done += 1
-        if answer.failure is None:
-            self._watch.answered()
-            return
         self.errors += 1
         if self._watch.failed(answer.case, answer.failure) and self._pending:
             self._give_up(answer.failure)

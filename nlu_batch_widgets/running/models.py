@@ -4,9 +4,10 @@ import asyncio
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from time import perf_counter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -23,9 +24,12 @@ _RANKING_LENGTH = 5
 Settle: TypeAlias = Callable[[Awaitable[Any]], Any]
 
 
-class Turn(NamedTuple):
-    answers: list[Answer]
-    """For the first questions, in order. The rest were not asked."""
+@dataclass(eq=False, slots=True)
+class Turn:
+    """One visit to a target. It answers the first questions, in order, and may leave the rest."""
+
+    questions: Sequence[Question]
+    answers: list[Answer] = field(default_factory=list)
     interrupted: bool = False
 
 
@@ -41,14 +45,12 @@ class Model(ABC):
     first_turn = 1
     """How many questions to bring before its speed is known."""
 
-    def take_turn(self, questions: Sequence[Question], settle: Settle = _settle_here) -> Turn:
-        """Answer some of the questions. `settle` waits for a reply that turns out to be awaitable."""
-        answers: list[Answer] = []
+    def take(self, turn: Turn, settle: Settle = _settle_here) -> None:
+        """`settle` waits for a reply that turns out to be awaitable."""
         try:
-            self._answer(questions, answers, settle)
+            self._answer(turn.questions, turn.answers, settle)
         except KeyboardInterrupt:
-            return Turn(answers, interrupted=True)
-        return Turn(answers)
+            turn.interrupted = True
 
     @abstractmethod
     def _answer(self, questions: Sequence[Question], answers: list[Answer], settle: Settle) -> None: ...

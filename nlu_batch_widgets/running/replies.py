@@ -21,6 +21,7 @@ from ..prediction import (
     with_details,
 )
 from ..targets.base import CallError, Context, Failure
+from ..targets.secrets import without_secrets
 
 _FIELDS = tuple(field.name for field in fields(Prediction))
 _OTHER_NAMES = {"label": "intent", "score": "confidence", "intent_ranking": "ranking"}
@@ -72,7 +73,7 @@ def failure_to(question: Question, error: BaseException, latency: float) -> Answ
 
 
 def _failure(message: str) -> Failure:
-    message = str(optional_text(message))[:_LONGEST_MESSAGE]
+    message = without_secrets(str(optional_text(message)))[:_LONGEST_MESSAGE]
     # Request ids and addresses differ from call to call, though the cause does not.
     return Failure(message, re.sub(r"\w*\d\w*", "#", message))
 

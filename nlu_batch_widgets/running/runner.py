@@ -1,101 +1,113 @@
-"""`run_suite`: picks how to call the target, and waits for the engine."""
+"""`run_suite`: starts the engine, waits for it, and says how the run ended."""
 
 import asyncio
 import threading
+import warnings
 from collections.abc import Callable
+from concurrent.futures import Executor
 from dataclasses import replace
-from datetime import UTC, datetime
-from functools import partial
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from ..errors import TargetError, counted, quoted
+from ..errors import TargetError, counted
+from ..frames import where
 from ..run import Run
 from ..suite import Suite
-from ..targets.base import Pace, Service
 from .answers import with_answers
-from .callers import Jobs, async_caller, service_caller, start_thread, thread_caller
-from .engine import Engine, Plan
-from .models import Function, model_of
+from .callers import Jobs, start_thread
+from .engine import Engine, Save
+from .plans import checked_pace, plan_for, unasked_run
 from .progress import Progress, progress_display
+from .resuming import with_earlier_answers
 
-_ASYNC_CONCURRENCY = 8
-_LARGEST_TURN = 4_096
 _REDRAW_SECONDS = 0.1
 
 
-def run_suite(suite: Suite, target: Any, *, concurrency: int | None = None, progress: Progress = None) -> Run:
+def run_suite(
+    suite: Suite,
+    target: Any,
+    *,
+    concurrency: int | None = None,
+    progress: Progress = None,
+    executor: Executor | None = None,
+    rate: float | None = None,
+    timeout: float | None = None,
+    retries: int | None = None,
+    resume: Run | None = None,
+    retry_errors: bool = False,
+    cancel: threading.Event | None = None,
+) -> Run:
     """Ask the target every case, and return what it said.
 
     A call that fails makes its case an error, and the run goes on. After Ctrl-C or a kernel interrupt,
     you get the partial run of what has been answered.
 
     Args:
-        target: A function of the text, plain or async; or an object with `predict(list)`, such as
-            `Baseline` or a scikit-learn pipeline.
-        concurrency: How many calls may be under way at once: by default 1, or 8 for an async function.
+        target: A function of the text, plain or async; an object with `predict(list)`, such as `Baseline`
+            or a scikit-learn pipeline; or a live bot from `targets`.
+        concurrency: How many calls may be under way at once. By default 1, 8 for an async function, and a
+            live bot's own setting.
         progress: False for no bar, or a function to call with the cases done and the total. By default
             a terminal or a notebook gets a bar.
+        executor: Where to run a local model: any `concurrent.futures.Executor`, or a Dask `Client`.
+        rate: The most calls to start in a second.
+        timeout: The seconds after which a call fails.
+        retries: How often to repeat a failed call. A function is repeated only if you set this.
+        resume: An earlier run, whose answers are kept. Only the cases that it lacks are asked.
+        retry_errors: With `resume`, also ask again the cases that ended in errors.
+        cancel: Set this event, from any thread, to stop with what has been answered.
 
     Raises:
-        TargetError: If the run stopped early because every call failed in the same way.
+        TargetError: If the run stopped early with no answer, as every call failed in the same way.
     """
-    if not isinstance(suite, Suite):
-        raise TypeError(f"run_suite() takes a Suite, from load_suite, not a {type(suite).__name__}.")
-    if concurrency is not None and not (isinstance(concurrency, int) and concurrency > 0):
-        raise ValueError(f"concurrency must be a whole number from 1 up, not {quoted(concurrency)}.")
-    jobs = Jobs()
-    plan = _plan(target, suite, jobs, {} if concurrency is None else {"concurrency": concurrency})
     run = unasked_run(suite, target)
-    engine = Engine(run.suite, np.arange(len(run)), plan, None)
-    with progress_display(progress, engine, 0, len(run)) as redraw:
+    if resume is not None:
+        run = with_earlier_answers(run, resume)
+    elif retry_errors:
+        raise ValueError("retry_errors needs the run whose errors to retry, as in resume=run.")
+    pace = {"concurrency": concurrency, "rate": rate, "timeout": timeout, "retries": retries}
+    save: Save | None = None if cancel is None else lambda answers: not cancel.is_set()
+    return announced(
+        complete(run, target, save, retry_errors=retry_errors, progress=progress, executor=executor, **pace)
+    )
+
+
+def complete(
+    run: Run,
+    target: Any,
+    save: Save | None,
+    *,
+    retry_errors: bool = False,
+    progress: Progress = None,
+    executor: Executor | None = None,
+    **pace: Any,
+) -> Run:
+    """Ask what the run lacks, and return it as it stands when that ends, however it ends."""
+    said, jobs = run.predictions, Jobs()
+    positions = where(~said["asked"] | (said["error"].notna() & retry_errors))
+    engine = Engine(
+        run.suite, positions, plan_for(target, run.suite, jobs, executor, checked_pace(**pace)), save
+    )
+    with progress_display(progress, engine, len(run) - len(positions), len(run)) as redraw:
         _wait_for(engine, jobs, redraw)
-    run = with_answers(run, engine.tables)
+    run = replace(
+        with_answers(run, engine.tables), stopped="cancelled" if engine.cancelled else "", stop_reason=""
+    )
     if engine.outage:
-        raise TargetError(
-            f"Stopped after {counted(engine.done, 'case')} of {len(run):,}, because every call to "
-            f"{run.target} failed in the same way. {engine.outage.message}"
+        run.stopped = "failed"
+        run.stop_reason = (
+            f"Stopped after {int(run.predictions['asked'].sum()):,} of {counted(len(run), 'case')}, because "
+            f"calls to {run.target} kept failing in the same way. {engine.outage.message}"
         )
     return run
 
 
-def unasked_run(suite: Suite, target: Any) -> Run:
-    """Return a run that has a snapshot of the suite and no answers yet."""
-    frames = {name: getattr(suite, name).copy(deep=False) for name in ("cases", "entities", "problems")}
-    function = target.func if isinstance(target, partial) else target
-    names = (getattr(target, "name", None), getattr(function, "__name__", None), type(function).__name__)
-    return Run(
-        replace(suite, **frames),
-        pd.DataFrame({"asked": np.zeros(len(suite), bool)}),
-        target=next(name for name in names if isinstance(name, str)),
-        known_intents=_declared(target, "intents") or _declared(target, "classes_"),
-        known_entities=_declared(target, "entities"),
-        scale=target.scale if isinstance(target, Service) else "absent",
-        started=datetime.now(UTC),
-    )
-
-
-def _declared(target: Any, attribute: str) -> tuple[str, ...]:
-    names = getattr(target, attribute, ())
-    if not isinstance(names, list | tuple | np.ndarray):
-        return ()
-    return tuple(str(name).removesuffix(".0") if isinstance(name, float) else str(name) for name in names)
-
-
-def _plan(target: Any, suite: Suite, jobs: Jobs, choices: dict[str, Any]) -> Plan:
-    if isinstance(target, Service):
-        pace = target.pace._replace(**choices)
-        return Plan(service_caller(target, suite, pace), pace, remote=True)
-    model = model_of(target)
-    if isinstance(model, Function) and model.is_async:
-        pace = Pace(_ASYNC_CONCURRENCY)._replace(**choices)
-        return Plan(async_caller(model, pace.timeout), pace)
-    pace = Pace()._replace(**choices)
-    if pace.concurrency > 1 or pace.timeout:
-        jobs.add_threads(min(pace.concurrency, len(suite)))
-    return Plan(thread_caller(model, jobs, pace.timeout), pace, model.first_turn, _LARGEST_TURN)
+def announced(run: Run) -> Run:
+    """Make sure that an early stop is noticed, without losing any answer to an exception."""
+    if run.stop_reason:
+        if not (run.predictions["asked"] & run.predictions["error"].isna()).any():
+            raise TargetError(run.stop_reason, run=run)
+        warnings.warn(f"{run.stop_reason} What was answered is kept, and can be resumed.", stacklevel=3)
+    return run
 
 
 def _wait_for(engine: Engine, jobs: Jobs, redraw: Callable[[], None]) -> None:

@@ -53,6 +53,12 @@ def explain(report: "Report", positions: Array, out_of_time: set[str]) -> list[s
     return sentences
 
 
+def _score(confidence: float) -> str:
+    if 0 < confidence < 0.001:
+        return "under 0.001"
+    return f"{confidence:,.0f}" if abs(confidence) >= 100 else f"{confidence:.3g}"
+
+
 def _is_below(confidence: float | None, threshold: float | None) -> bool:
     return confidence is not None and threshold is not None and confidence < threshold
 
@@ -61,7 +67,7 @@ def _about_intent(scored: Row, said: Row, ranking: list[Row], *, cut: bool) -> l
     if said["tied_intents"] and not cut:
         parts = [f"A tie between {' and '.join([said['intent'] or NO_INTENT, *said['tied_intents']])}."]
     elif cut:
-        parts = [f"{said['intent']} scored {said['confidence']:.3g}, below the threshold."]
+        parts = [f"{said['intent']} scored {_score(said['confidence'])}, below the threshold."]
     elif scored["outcome"] == "fp":
         parts = ["Out of scope, but answered."]
     else:
@@ -72,7 +78,7 @@ def _about_intent(scored: Row, said: Row, ranking: list[Row], *, cut: bool) -> l
             if facts.get("eliminated"):
                 parts.append(f"The expected intent was eliminated: {elimination_info(facts)}.")
                 break
-            evidence = [] if candidate["confidence"] is None else [f"{candidate['confidence']:.3g}"]
+            evidence = [] if candidate["confidence"] is None else [_score(candidate["confidence"])]
             stated = "; ".join(filter(None, [*evidence, elimination_info(facts)]))
             parts.append(f"The expected intent was number {place} in the ranking{stated and f' ({stated})'}.")
             break

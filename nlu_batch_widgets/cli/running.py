@@ -1,0 +1,141 @@
+"""What `nlu-batch run` does once its options are known to fit together."""
+
+import json
+import sys
+import warnings
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..errors import printable
+from ..formats import load_suite
+from ..run import Run
+from ..running import run_suite
+from ..scoring.report import Counting
+from ..suite import Suite
+from ..workspace import Workspace
+from ..workspace.settings import DEVELOPMENT, PUBLISHED
+from .results import keep_results, mention_problems, present, scored
+from .run import LATEST
+
+
+@dataclass
+class Request:
+    path: Path | None
+    train: Path | None
+    target: str | None
+    version: str | None
+    resume: str | None
+    retry_errors: bool
+    background: bool
+    notes: str
+    concurrency: int | None
+    workspace: Path
+    threshold: float | None
+    counting: Counting
+    out: Path | None
+    reading: dict[str, Any]
+    as_json: bool
+
+    def carry_out(self) -> None:
+        # A user's function may print, and standard output is the report's alone.
+        with redirect_stdout(sys.stderr), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Stopped after")
+            runs = [self._with_baseline(self.train)] if self.train else self._in_workspace()
+        if self.background:
+            ids = [run.id for run in runs]
+            said = "\n".join(f"Run {number} is running. Follow it with: nlu-batch runs" for number in ids)
+            click.echo(json.dumps({"runs": ids}) if self.as_json else said)
+            return
+        for run in runs:
+            _say_what_next(run)
+        reports = [scored(run, self.threshold, self.counting) for run in runs]
+        if self.out:
+            keep_results(reports[0], self.out)
+        present(*reports, as_json=self.as_json)
+
+    def _suite(self, path: Path, workspace: Workspace | None = None) -> Suite:
+        if workspace and not path.exists() and str(path) in set(workspace.suites()["name"]):
+            return workspace.suite(str(path))
+        suite = load_suite(path, **self.reading)
+        suite.require_labels()
+        mention_problems(suite, path)
+        return suite
+
+    def _with_baseline(self, train: Path) -> Run:
+        from ..targets.baseline import Baseline
+
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
+            raise click.BadParameter(
+                "the built-in model's confidences go from 0 to 1.", param_hint="--threshold"
+            )
+        assert self.path
+        suite = self._suite(self.path)
+        examples = load_suite(
+            train, **{key: self.reading[key] for key in self.reading.keys() - {"format", "sheet"}}
+        )
+        mention_problems(examples, train)
+        run = run_suite(suite, Baseline(examples), concurrency=self.concurrency)
+        run.notes = self.notes
+        return run
+
+    def _in_workspace(self) -> list[Run]:
+        workspace = Workspace(self.workspace)
+        suite = self._suite(self.path, workspace) if self.path else None
+        if self.version != "both":
+            return [self._one(workspace, suite, self.version or (DEVELOPMENT if self.target else None))]
+        if self.target and PUBLISHED not in workspace.targets().get(self.target, ()):
+            workspace.target(self.target, PUBLISHED)
+        first = self._one(workspace, suite, DEVELOPMENT)
+        if first.partial and not self.background:
+            return [first]
+        return [first, self._one(workspace, suite, PUBLISHED)]
+
+    def _one(self, workspace: Workspace, suite: Suite | None, version: str | None) -> Run:
+        run_id = self._run_to_resume(workspace, suite, version)
+        earlier = workspace.load_run(run_id) if run_id is not None else None
+        options: dict[str, Any] = {"concurrency": self.concurrency}
+        if earlier and earlier.id and (suite is None or suite.tests_the_same(earlier.suite)):
+            if self.notes:
+                workspace.set_notes(earlier.id, self.notes)
+            return workspace.resume(
+                earlier.id, retry_errors=self.retry_errors, background=self.background, **options
+            )
+        target = earlier.target if earlier else self.target
+        if not (suite and target):
+            raise click.UsageError("There is no such run to resume. `nlu-batch runs` lists the stored ones.")
+        # With the suite edited since, a new run takes over the answers that still apply.
+        options |= {"version": earlier.version if earlier else version, "notes": self.notes, "reuse": earlier}
+        options["retry_errors"] = self.retry_errors
+        if self.background:
+            return workspace.load_run(workspace.start(suite, target, **options))
+        return workspace.run(suite, target, **options)
+
+    def _run_to_resume(self, workspace: Workspace, suite: Suite | None, version: str | None) -> int | None:
+        if self.resume is None:
+            return None
+        runs = workspace.runs()
+        wanted: dict[str, Any] = {"target": self.target, "version": version, "suite": suite and suite.name}
+        if self.resume != LATEST:
+            wanted |= {"id": int(self.resume), "suite": None, "version": self.version}
+        for column, value in wanted.items():
+            runs = runs if value is None else runs[runs[column] == value]
+        if len(runs):
+            return int(runs["id"].iat[0])
+        if self.resume != LATEST:
+            raise click.UsageError(f"There is no run {self.resume} like that. `nlu-batch runs` lists them.")
+        return None
+
+
+def _say_what_next(run: Run) -> None:
+    if run.id is None:
+        return
+    advice = "."
+    if run.partial:
+        advice = f". Finish it with: nlu-batch run --resume {run.id}"
+    elif run.predictions["error"].count():
+        advice = f". Retry its errors with: nlu-batch run --resume {run.id} --retry-errors"
+    click.echo(printable(f"{run.stop_reason} Stored as run {run.id}{advice}".strip()), err=True)

@@ -1,0 +1,108 @@
+"""Works out how to call a target, and what to record about it."""
+
+import math
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import partial
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import quoted
+from ..run import Run
+from ..suite import Suite
+from ..targets.base import Pace, Rate, Service
+from .callers import Jobs, async_caller, service_caller, thread_caller
+from .engine import Plan
+from .models import Function, model_of
+
+_ASYNC_CONCURRENCY = 8
+_LARGEST_TURN = 4_096
+
+PACE_SETTINGS = ("concurrency", "rate", "timeout", "retries")
+
+
+@dataclass
+class LocalTarget:
+    """A function or model, with what the settings say about it."""
+
+    target: Any
+    name: str
+    version: str
+    intents: tuple[str, ...] = ()
+    entities: tuple[str, ...] = ()
+    pace: dict[str, Any] = field(default_factory=dict)
+
+
+def checked_pace(**settings: Any) -> dict[str, Any]:
+    """Return the given ones of `PACE_SETTINGS`, or raise a ValueError for one that makes no sense."""
+    given = {name: value for name, value in settings.items() if value is not None}
+    for name, value in given.items():
+        whole = name in ("concurrency", "retries")
+        is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+        if not (
+            is_number
+            and (name == "rate" or math.isfinite(value))
+            and (value > 0 or (name, value) == ("retries", 0))
+        ):
+            wanted = f"a whole number from {int(name != 'retries')} up" if whole else "a number above 0"
+            raise ValueError(f"{name} must be {wanted}, not {quoted(value)}.")
+    return given
+
+
+def plan_for(target: Any, suite: Suite, jobs: Jobs, executor: Any, settings: dict[str, Any]) -> Plan:
+    if isinstance(target, LocalTarget):
+        return plan_for(target.target, suite, jobs, executor, target.pace | settings)
+    choices = {name: value for name, value in settings.items() if name != "rate"}
+    if "rate" in settings:
+        choices["rates"] = (Rate(settings["rate"]),) if math.isfinite(settings["rate"]) else ()
+    if isinstance(target, Service):
+        pace = target.pace._replace(**choices)
+        return Plan(service_caller(target, suite, pace), pace, remote=True)
+
+    model, pace = model_of(target), Pace()._replace(**choices)
+    # A rate and a timeout are per call, and a turn of a function is many calls.
+    one_by_one = isinstance(model, Function) and (pace.rates or pace.timeout)
+    turns = (model.first_turn, 1 if one_by_one else _LARGEST_TURN)
+    if executor is not None:
+        from .executors import executor_caller, executor_of
+
+        executor, size = executor_of(executor)
+        # A second turn waits behind each worker, unless that wait would count against a timeout.
+        pace = pace._replace(concurrency=choices.get("concurrency", size if pace.timeout else 2 * size))
+        return Plan(executor_caller(model, executor, size), pace, *turns)
+    if isinstance(model, Function) and model.is_async:
+        pace = pace._replace(concurrency=choices.get("concurrency", _ASYNC_CONCURRENCY))
+        return Plan(async_caller(model), pace)
+    if pace.concurrency > 1 or pace.timeout:
+        jobs.add_threads(min(pace.concurrency, len(suite)))
+    return Plan(thread_caller(model, jobs), pace, *turns)
+
+
+def unasked_run(suite: Suite, target: Any) -> Run:
+    """Return a run that has a snapshot of the suite and no answers yet."""
+    if not isinstance(suite, Suite):
+        raise TypeError(f"The suite must be a Suite, from load_suite, not a {type(suite).__name__}.")
+    frames = {name: getattr(suite, name).copy(deep=False) for name in ("cases", "entities", "problems")}
+    inner = target.target if isinstance(target, LocalTarget) else target
+    inner = inner.func if isinstance(inner, partial) else inner
+    names = (getattr(target, "name", None), getattr(inner, "__name__", None), type(inner).__name__)
+    return Run(
+        replace(suite, **frames),
+        pd.DataFrame({"asked": np.zeros(len(suite), bool)}),
+        target=next(name for name in names if isinstance(name, str)),
+        version=target.version if isinstance(target, Service | LocalTarget) else "",
+        known_intents=_names(target, "intents") or _names(inner, "intents") or _names(inner, "classes_"),
+        known_entities=_names(target, "entities") or _names(inner, "entities"),
+        scale=inner.scale if isinstance(inner, Service) else "absent",
+        started=datetime.now(UTC),
+    )
+
+
+def _names(target: Any, attribute: str) -> tuple[str, ...]:
+    names = getattr(target, attribute, ())
+    if not isinstance(names, list | tuple | np.ndarray):
+        return ()
+    return tuple(str(name).removesuffix(".0") if isinstance(name, float) else str(name) for name in names)

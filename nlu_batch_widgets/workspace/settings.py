@@ -1,0 +1,142 @@
+"""Reads `nlu-batch.toml`, the only place besides Python from which addresses and code come."""
+
+import importlib
+import inspect
+import sys
+import tomllib
+from collections.abc import Callable
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+from ..errors import TargetError, listed, quoted
+from ..formats import load_suite
+from ..running.plans import PACE_SETTINGS, LocalTarget, checked_pace
+from ..targets import SECRET_SETTINGS, SERVICES
+from ..targets.base import Service
+from ..targets.secrets import without_secrets
+from ..targets.web.settings import reject_unknown
+
+FILE = "nlu-batch.toml"
+DEVELOPMENT, PUBLISHED = "development", "published"
+
+# What can't be asked of a bot, so may be declared for any target.
+_ONLY_DECLARED = ("train", "description", "instructions", "capabilities", "topics")
+_DECLARED = ("intents", "entities", *_ONLY_DECLARED)
+_NEEDED_BY_LOCAL_TYPE = {"python": "function", "baseline": "train"}
+
+Table = dict[str, Any]
+
+
+class Settings:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        try:
+            self._document = tomllib.loads((folder / FILE).read_text("utf-8-sig"))
+        except FileNotFoundError:
+            self._document = {}
+        except ValueError as error:
+            raise TargetError(f"{FILE} is not valid TOML in UTF-8: {error}.") from None
+        self._targets: dict[str, Table] = self._document.get("targets", {})
+        if not (isinstance(self._targets, dict) and all(isinstance(t, dict) for t in self._targets.values())):
+            raise TargetError(f"{FILE}: each target needs a table of its own, such as [targets.support].")
+
+    def versions(self) -> dict[str, tuple[str, ...]]:
+        return {
+            name: (DEVELOPMENT, PUBLISHED) if _has_published(table) else (DEVELOPMENT,)
+            for name, table in self._targets.items()
+        }
+
+    def outline(self, name: str, version: str) -> Any:
+        """Return the target with its settings checked, but with no code loaded and no model trained."""
+        kind, table = self._table(name, version)
+        try:
+            if kind in _NEEDED_BY_LOCAL_TYPE:
+                return _local(name, version, _NEEDED_BY_LOCAL_TYPE[kind], table)
+            return _service(name, version, SERVICES[kind], table)
+        except (TargetError, TypeError, ValueError) as error:
+            raise TargetError(f"{FILE}, [targets.{name}]: {without_secrets(str(error))}") from None
+
+    def target(self, name: str, version: str) -> Any:
+        target, (kind, table) = self.outline(name, version), self._table(name, version)
+        if kind == "python":
+            target.target = self._imported(name, table["function"])
+        elif kind == "baseline":
+            from ..targets.baseline import Baseline
+
+            target.target = Baseline(load_suite(self._folder / table["train"]))
+        return target
+
+    def _table(self, name: str, version: str) -> tuple[str, Table]:
+        if name not in self._targets:
+            known = (
+                f"It has {listed(map(quoted, self._targets))}." if self._targets else "Add [targets.NAME]."
+            )
+            raise TargetError(f"{self._folder / FILE} has no target {quoted(name)}. {known}")
+        table = dict(self._targets[name])
+        if version not in (DEVELOPMENT, PUBLISHED):
+            raise TargetError(f"The version is {DEVELOPMENT} or {PUBLISHED}, not {quoted(version)}.")
+        differences = table.pop(PUBLISHED, {})
+        if version == PUBLISHED:
+            if not _has_published(self._targets[name]):
+                raise TargetError(
+                    f"The target {quoted(name)} has no published version. Say what differs for it under "
+                    f"[targets.{name}.{PUBLISHED}] in {FILE}."
+                )
+            table |= differences
+        kind, kinds = _kind(table), [*SERVICES, *_NEEDED_BY_LOCAL_TYPE]
+        if kind not in kinds:
+            raise TargetError(
+                f"{FILE}, [targets.{name}]: type must be one of {listed(kinds)}, not {quoted(kind)}."
+            )
+        return kind, {key: value for key, value in table.items() if key != "type"}
+
+    def _imported(self, name: str, reference: str) -> Any:
+        module, _, attribute = reference.rpartition(":") if ":" in reference else reference.rpartition(".")
+        module = module.removesuffix(".py").replace("/", ".")
+        if str(self._folder) in sys.path:
+            sys.path.remove(str(self._folder))
+        sys.path.insert(0, str(self._folder))
+        if (self._folder / f"{module}.py").is_file():
+            # A notebook would otherwise go on testing the code as it was before the last edit.
+            sys.modules.pop(module, None)
+        importlib.invalidate_caches()
+        try:
+            return attrgetter(attribute)(importlib.import_module(module))
+        except (Exception, SystemExit) as error:  # noqa: BLE001  Importing runs the user's code.
+            raise TargetError(
+                f"{FILE}, [targets.{name}]: the function {quoted(reference)} can't be loaded. "
+                f'{type(error).__name__}: {without_secrets(str(error))}. It is named as in "bot:classify", '
+                f"for classify in bot.py beside {FILE}."
+            ) from None
+
+
+def _kind(table: Table) -> str:
+    return str(table.get("type", "python" if "function" in table else "")).lower()
+
+
+def _has_published(table: Table) -> bool:
+    service = SERVICES.get(_kind(table))
+    return isinstance(table.get(PUBLISHED), dict) or bool(service and service.has_published_version)
+
+
+def _local(name: str, version: str, needed: str, table: Table) -> LocalTarget:
+    reject_unknown("This type of target", table, {needed, *PACE_SETTINGS, *_DECLARED})
+    if not isinstance(table.get(needed), str):
+        raise ValueError(f'it needs {needed} = "…".')
+    names = [table.get(key, []) for key in ("intents", "entities")]
+    if not all(isinstance(declared, list | dict) for declared in names):
+        raise ValueError("intents and entities must be lists of names.")
+    pace = checked_pace(**{key: table.get(key) for key in PACE_SETTINGS})
+    return LocalTarget(None, name, version, tuple(names[0]), tuple(names[1]), pace)
+
+
+def _service(name: str, version: str, service: Callable[..., Service], table: Table) -> Service:
+    for key in table.keys() & set(SECRET_SETTINGS):
+        raise ValueError(
+            f"{key} is a secret, and this file gets committed. Put it in an environment variable, and name "
+            f"that with {key}_env."
+        )
+    own = inspect.signature(service).parameters
+    settings = {key: value for key, value in table.items() if key in own or key not in _ONLY_DECLARED}
+    return service(**settings | {"name": name, "version": version})

@@ -1,0 +1,210 @@
+"""`Workspace`: named targets, stored suites and stored runs, as users meet them."""
+
+import io
+import os
+import time
+from concurrent.futures import Executor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..errors import SuiteError, TargetError
+from ..formats import load_suite
+from ..formats.loading import rechecked
+from ..formats.source import Readable, read_source
+from ..run import Run, checked_notes
+from ..running.plans import checked_pace, unasked_run
+from ..running.progress import Progress
+from ..running.resuming import with_earlier_answers
+from ..running.runner import announced
+from ..suite import Suite
+from . import execution, runs, suites
+from .settings import DEVELOPMENT, Settings
+from .store import Store
+
+_POLL_SECONDS = 0.1
+
+
+class Workspace:
+    """A folder with `nlu-batch.toml` and a store, made on the first save. Processes can share one.
+
+    Where a method takes `**pace`, that is `concurrency`, `rate`, `timeout` and `retries`, as in `run_suite`.
+    """
+
+    def __init__(self, folder: str | os.PathLike[str] = ".") -> None:
+        self.folder = Path(folder).expanduser().resolve()
+        if self.folder.is_file():
+            raise SuiteError(f"{self.folder} is a file. Give the folder that holds nlu-batch.toml.")
+        self._store = Store(self.folder)
+
+    def __repr__(self) -> str:
+        return f"<Workspace {self.folder}>"
+
+    def targets(self) -> dict[str, tuple[str, ...]]:
+        """Return the names of the targets in `nlu-batch.toml`, each with the versions that it has."""
+        return Settings(self.folder).versions()
+
+    def target(self, name: str, version: str = DEVELOPMENT) -> Any:
+        """Return a named target, ready for `run_suite`."""
+        return Settings(self.folder).target(name, version)
+
+    def suites(self) -> pd.DataFrame:
+        """Return a row for each stored suite."""
+        return suites.listing(self._store)
+
+    def add_suite(self, source: Suite | Readable, name: str | None = None, **reading: Any) -> Suite:
+        """Store a new suite and, if it is a file, that file's bytes. `reading` is as in `load_suite`."""
+        upload = None
+        if isinstance(source, Suite):
+            suite = rechecked(source)
+        else:
+            opened = read_source(source)
+            if isinstance(content := opened.content, bytes | str):
+                upload = opened.name, content if isinstance(content, bytes) else content.encode()
+                source = (
+                    io.BytesIO(content) if isinstance(content, bytes) else io.StringIO(content, newline="")
+                )
+                source.name = opened.name
+            suite = load_suite(source, **reading)
+        return suites.add(self._store, replace(suite, name=suite.name if name is None else name), upload)
+
+    def suite(self, name: str, revision: int | None = None) -> Suite:
+        """Return a stored suite, at its latest revision unless another is named."""
+        return suites.read(self._store, name, revision)
+
+    def save_suite(self, suite: Suite) -> Suite:
+        """Store an edited suite as its next revision, and return it for further edits.
+
+        Raises:
+            EditConflictError: If the stored suite has changed since this one was read.
+        """
+        saved = suites.save(self._store, rechecked(suite))
+        suite.revision = saved.revision
+        return saved
+
+    def history(self, name: str) -> pd.DataFrame:
+        """Return a row for each revision of a suite."""
+        return suites.history(self._store, name)
+
+    def original(self, name: str) -> tuple[str, bytes] | None:
+        """Return the name and the bytes of the file that a suite was added from, if it was a file."""
+        return suites.original(self._store, name)
+
+    def runs(self) -> pd.DataFrame:
+        """Return a row for each run, newest first. Its figures are with no threshold."""
+        return runs.listing(self._store)
+
+    def load_run(self, run_id: int) -> Run:
+        """Return a run as it stands now, finished or not."""
+        return runs.read(self._store, int(run_id))
+
+    def run(
+        self,
+        suite: Suite | str,
+        target: Any,
+        *,
+        version: str = DEVELOPMENT,
+        notes: str = "",
+        reuse: Run | None = None,
+        retry_errors: bool = False,
+        progress: Progress = None,
+        executor: Executor | None = None,
+        **pace: Any,
+    ) -> Run:
+        """Run a suite, or a stored one by name, saving each result as it arrives.
+
+        Args:
+            target: A name in `nlu-batch.toml`, or anything that `run_suite` takes.
+            reuse: An earlier run, whose answers are kept for the cases that have not changed.
+            retry_errors: Of those, ask again the ones that ended in errors.
+        """
+        target = self.target(target, version) if isinstance(target, str) else target
+        options = checked_pace(**pace) | {
+            "retry_errors": retry_errors,
+            "progress": progress,
+            "executor": executor,
+        }
+        with execution.claimed(self._store, self._new_run(suite, target, notes, reuse)) as run_id:
+            return announced(execution.carry_out(self._store, run_id, lambda: target, **options))
+
+    def start(
+        self,
+        suite: Suite | str,
+        target: str,
+        *,
+        version: str = DEVELOPMENT,
+        notes: str = "",
+        reuse: Run | None = None,
+        retry_errors: bool = False,
+        **pace: Any,
+    ) -> int:
+        """Start a run of a named target in the background, and return its id. It outlives this process."""
+        if not isinstance(target, str):
+            raise TargetError("A background run needs a target that is named in nlu-batch.toml.")
+        run = self._new_run(suite, Settings(self.folder).outline(target, version), notes, reuse)
+        return execution.launch(self._store, run, checked_pace(**pace) | {"retry_errors": retry_errors})
+
+    def resume(
+        self,
+        run_id: int,
+        target: Any = None,
+        *,
+        retry_errors: bool = False,
+        background: bool = False,
+        progress: Progress = None,
+        executor: Executor | None = None,
+        **pace: Any,
+    ) -> Run:
+        """Ask the cases that a stopped run lacks and, with `retry_errors`, those that ended in errors.
+
+        Give `target` only if the run's own is not in `nlu-batch.toml`. With `background`, the run is
+        returned at once, as it stands.
+        """
+        run_id, options = int(run_id), checked_pace(**pace) | {"retry_errors": retry_errors}
+        facts, settings = self._facts(run_id), Settings(self.folder)
+        if (target is None or background) and not facts["version"]:
+            raise TargetError(
+                f"Run {run_id} was of a Python object. Give it again: resume({run_id}, target)."
+            )
+        if background:
+            settings.outline(facts["target"], facts["version"])
+            return self.load_run(execution.launch(self._store, run_id, options))
+        if target is None:
+            target = settings.target(facts["target"], facts["version"])
+        options |= {"progress": progress, "executor": executor}
+        with execution.claimed(self._store, run_id):
+            return announced(execution.carry_out(self._store, run_id, lambda: target, **options))
+
+    def wait(self, run_id: int, timeout: float | None = None) -> Run:
+        """Return a run once it is no longer running, or as it stands after `timeout` seconds."""
+        start = time.monotonic()
+        while self._facts(run_id)["status"] == "running":
+            if timeout is not None and time.monotonic() - start > timeout:
+                break
+            time.sleep(_POLL_SECONDS)
+        return self.load_run(run_id)
+
+    def cancel(self, run_id: int) -> None:
+        """Tell a run to stop, whichever process it is in. It keeps its answers, and can be resumed."""
+        with self._store.writing() as db:
+            status = runs.facts_of(self._store, db, int(run_id))["status"]
+            if status != "running":
+                raise SuiteError(f"Run {run_id} is not running: its status is {status}.")
+            runs.update(db, int(run_id), cancelling=1)
+
+    def set_notes(self, run_id: int, notes: str) -> None:
+        """Replace a run's notes, during or after it. They may have 1,024 characters."""
+        self._facts(run_id)
+        with self._store.writing() as db:
+            runs.update(db, int(run_id), notes=checked_notes(notes))
+
+    def _facts(self, run_id: int) -> dict[str, Any]:
+        with self._store.reading() as db:
+            return runs.facts_of(self._store, db, int(run_id))
+
+    def _new_run(self, suite: Suite | str, target: Any, notes: str, reuse: Run | None) -> Run:
+        run = unasked_run(self.suite(suite) if isinstance(suite, str) else suite, target)
+        run = run if reuse is None else with_earlier_answers(run, reuse)
+        return replace(run, notes=notes or run.notes)
