@@ -16,11 +16,10 @@ from .web.endpoint import Endpoint
 from .web.failures import Diagnosis, Refusal
 from .web.service import Common, WebService, no_intent_as
 from .web.settings import address, below, header_value, optional, required, secret_from
-from .web.signing import signed
+from .web.signing import Signer
 
 _FALLBACK = "Default Fallback Intent"
 _SCORE_KEYS = {"FM": "score", "ML": "mlScore", "FAQ": "faqScore"}
-_REASON_KEYS = ("eliminationReason", "eliminationInfo", "reason")
 
 Facts = dict[str, dict[str, Any]]
 
@@ -91,13 +90,11 @@ class Kore(WebService):
         base = address(url, "https://platform.kore.ai")
         bot_id = required("bot_id", bot_id, "the Bot ID in the bot's general settings")
         self._bot_name = required("bot_name", bot_name, "the bot's name")
-        self._secret, token = (
-            secret_from("secret", secret, secret_env),
-            secret_from("token", token, token_env),
-        )
-        if bool(self._secret) == bool(token):
+        secret, token = secret_from("secret", secret, secret_env), secret_from("token", token, token_env)
+        if bool(secret) == bool(token):
             raise TargetError("Kore needs either client_id and secret_env, or token_env with a signed JWT.")
-        if self._secret:
+        self._signer = Signer(secret) if secret else None
+        if secret:
             self._client_id = required("client_id", client_id, "the Client ID of the app that has the secret")
         headers = {"auth": token, "bot-language": optional("language", language)}
         query = {"fetchConfiguredTasks": str(self.version == "development").lower(), "sync": "true"}
@@ -108,7 +105,7 @@ class Kore(WebService):
             "Kore",
             below(base, route, query),
             headers={name: header_value(name, value) for name, value in headers.items() if value},
-            secrets=[self._secret, token],
+            secrets=[secret, token],
             diagnose=_diagnose,
         )
 
@@ -128,10 +125,10 @@ class Kore(WebService):
 
     def _signature(self) -> dict[str, str] | None:
         """A new token for each call, as a run can take hours and an app can demand a unique `jti`."""
-        if not self._secret:
+        if not self._signer:
             return None
         claims = {"appId": self._client_id, "sub": "nlu-batch", "jti": uuid4().hex}
-        return {"auth": signed(claims, self._secret, hours=0.5)}
+        return {"auth": self._signer.signed(claims)}
 
 
 def _prediction(response: _Response, fallback: str | None) -> Prediction:
@@ -168,7 +165,11 @@ def _details(response: _Response, resolver: _Resolver) -> Facts:
         facts["scores"] |= {engine: score for engine, score in scores.items() if type(score) in (int, float)}
         if item.get("state"):
             facts["state"] = item["state"]
-        reasons = (item.get(key) for key in _REASON_KEYS[: None if eliminated else -1])
+        reasons = [
+            item.get("eliminationReason"),
+            item.get("eliminationInfo"),
+            eliminated and item.get("reason"),
+        ]
         if reason := next(filter(None, reasons), None):
             facts["eliminated"] = reason.get("reason", reason) if isinstance(reason, dict) else reason
 
@@ -176,6 +177,9 @@ def _details(response: _Response, resolver: _Resolver) -> Facts:
         for verdict, items in verdicts.items() if isinstance(verdicts, dict) else ():
             for name, item in _candidates(items):
                 note(name, item, {engine: item.get("score")}, eliminated=verdict == "eliminated")
+    # What one engine drops can still reach the resolver through another.
+    for name, _ in _candidates(resolver.ranking):
+        details.get(name, {}).pop("eliminated", None)
     for items in (resolver.ranking, resolver.eliminated):
         for name, item in _candidates(items):
             scoring = item["scoring"] if isinstance(item.get("scoring"), dict) else item
@@ -183,7 +187,6 @@ def _details(response: _Response, resolver: _Resolver) -> Facts:
             note(name, item, scores, eliminated=items is resolver.eliminated)
     for winner in resolver.winning_intent or ():
         note(winner.intent, {"state": winner.state}, {})
-        # One engine may drop an intent that wins through another.
         details[winner.intent].pop("eliminated", None)
     return details
 

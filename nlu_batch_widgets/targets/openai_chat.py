@@ -109,7 +109,7 @@ class OpenAIChat(WebService):
                     "unknown intent", "chose an intent that is not on the list", labels.intent
                 )
             found: list[Entity] = []
-            for mention in labels.entities:
+            for mention in labels.entities if entities else ():
                 if (name := entities.get(folded(mention.name))) is None:
                     fault = "named an entity that is not on the list"
                     raise self._model.unusable("unknown entity", fault, mention.name)

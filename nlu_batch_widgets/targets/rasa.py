@@ -14,8 +14,9 @@ from .web.endpoint import Endpoint
 from .web.failures import Diagnosis, Refusal
 from .web.service import Common, WebService, no_intent_as
 from .web.settings import address, below, secret_from
-from .web.signing import signed
+from .web.signing import Signer
 
+_ADMIN = {"user": {"username": "nlu-batch", "role": "admin"}}
 _FALLBACK = "nlu_fallback"
 # Rasa counts offsets in the stripped text, and takes "/name" as an order to answer with that intent.
 _NOT_SENT = re.compile(r"[\s/]*")
@@ -68,7 +69,7 @@ class Rasa(WebService):
     ) -> None:
         super().__init__(common)
         token, secret = secret_from("token", token, token_env), secret_from("secret", secret, secret_env)
-        self._secret = secret
+        self._signer = Signer(secret) if secret else None
         route = below(
             address(url, "http://localhost:5005"), "/model/parse", {"token": token} if token else {}
         )
@@ -77,13 +78,10 @@ class Rasa(WebService):
     def asker(self, connection: Connection, suite: Suite) -> Ask:
         fallback = no_intent_as(_FALLBACK, suite)
         retrieval_intents = {name.partition("/")[0] for name in suite.intent_names if "/" in name}
-        headers = None
-        if self._secret:
-            admin = {"user": {"username": "nlu-batch", "role": "admin"}}
-            headers = {"Authorization": f"Bearer {signed(admin, self._secret, hours=24)}"}
 
         async def ask(text: str, context: Context) -> Prediction:
             shift = skipped.end() if (skipped := _NOT_SENT.match(text)) else 0
+            headers = {"Authorization": f"Bearer {self._signer.signed(_ADMIN)}"} if self._signer else None
             parse = await connection.call({"text": text[shift:]}, _PARSE, headers=headers)
             name, entities = parse.intent.name, _entities(parse.entities, shift)
             ranking: list[Any] = [

@@ -22,13 +22,15 @@ def without_secrets(text: str) -> str:
 
     Call this before shortening a text, since half a key is not recognised.
     """
-    values = (value.strip() for name, value in os.environ.items() if is_secret_name(name))
-    text = _secrets_of(frozenset(value for value in values if len(value) >= _SHORTEST_GUESS)).hide(text)
+    values = frozenset(value.strip() for name, value in os.environ.items() if looks_secret(name, value))
+    text = _secrets_of(values).hide(text)
     return _PASSWORD_IN_URL.sub(rf"\1{HIDDEN}", text)
 
 
-def is_secret_name(name: str) -> bool:
-    return name.lower() in _SECRET_FIELDS or _SECRET_NAME.search(name) is not None
+def looks_secret(name: str, value: str) -> bool:
+    """Guess from a variable's or a field's name. A short value, as of MAX_TOKENS, is not taken for one."""
+    is_named_so = name.lower() in _SECRET_FIELDS or _SECRET_NAME.search(name) is not None
+    return is_named_so and len(value.strip()) >= _SHORTEST_GUESS
 
 
 class Secrets:

@@ -15,6 +15,7 @@ class KoreMock(Mock):
 
     BOT_ID, BOT_NAME, CLIENT_ID = "st-1234", "Travel", "cs-5678"
     SECRET = "kore+secret/0123456789abcdefghijklmnopqrstu="
+    KEY = jwt.Key.load(SECRET, "HS256")
 
     def __init__(self, *bot, unpublished=(), a_minute=60, **options):
         super().__init__(*bot, **options)
@@ -25,7 +26,7 @@ class KoreMock(Mock):
         if (call.method, call.url.path) != ("POST", f"/api/v1.1/rest/bot/{self.BOT_ID}/findIntent"):
             return _error(404, "Bot not found")
         try:
-            claims = jwt.decode(call.headers.get("auth", ""), self.SECRET, ["HS256"], {"require": ["sub"]})
+            claims = jwt.decode(call.headers.get("auth", ""), self.KEY, ["HS256"], {"require": ["sub"]})
         except jwt.InvalidTokenError:
             claims = {}
         if claims.get("appId") != self.CLIENT_ID:

@@ -14,7 +14,7 @@ def _error(status, reason, message):
 class RasaMock(Mock):
     def __init__(self, *bot, token=None, jwt_secret=None, has_model=True, threshold=0.3, **options):
         super().__init__(*bot, **options)
-        self._token, self._jwt_secret = token, jwt_secret
+        self._token, self._jwt_key = token, jwt_secret and jwt.Key.load(jwt_secret, "HS256")
         self._has_model, self._threshold = has_model, threshold
 
     def answer(self, call):
@@ -32,10 +32,10 @@ class RasaMock(Mock):
             return _error(500, "ParsingError", f"An unexpected error occurred. Error: {error}")
 
     def _is_let_in(self, call):
-        if self._jwt_secret:
+        if self._jwt_key:
             try:
                 token = call.headers.get("Authorization", "").removeprefix("Bearer ")
-                return jwt.decode(token, self._jwt_secret, ["HS256"])["user"]["role"] == "admin"
+                return jwt.decode(token, self._jwt_key, ["HS256"])["user"]["role"] == "admin"
             except jwt.InvalidTokenError:
                 return False
         return self._token in (None, call.url.query.get("token"))

@@ -107,7 +107,7 @@ class Mock:
 
 
 class JsonMock(Mock):
-    """A home-made service. It takes `{"text": …}`, unless `reply` is a JSON value or a function of the call."""
+    """A home-made service that takes `{"text": …}`. `reply` is other JSON, or a function of the call."""
 
     def __init__(self, bot=travel_bot, *, reply=None, **options):
         super().__init__(bot, **options)

@@ -36,6 +36,7 @@ class Reading:
             for name, text in {**_IN_AN_ITEM, **settings}.items()
             if name not in _OPTIONS and text is not None
         }
+        self._needs_a_reply = settings.get("intent") != "$"
         end, unit = settings.get("end", "exclusive"), settings.get("unit", "code-points")
         checked("response.end", end, Literal["exclusive", "inclusive"], '"exclusive" or "inclusive"')
         units = Literal["code-points", "utf-16", "utf-8"]
@@ -47,6 +48,8 @@ class Reading:
 
     def prediction(self, reply: Any, text: str) -> Prediction:
         paths = self._paths
+        if reply is None and self._needs_a_reply:
+            raise MisfitError("it is null")
         ranking = self._ranking(reply) if "ranking" in paths else ()
         if "intent" in paths:
             intent = paths["intent"].of_type(reply, _NAME, "a name")

@@ -12,7 +12,7 @@ from ...errors import TargetError, quoted
 from ...prediction import Prediction
 from ...suite import Suite
 from ..base import Ask, CallError, Context, Failure
-from ..secrets import is_secret_name
+from ..secrets import looks_secret
 from ..web.connection import Connection
 from ..web.endpoint import Endpoint
 from ..web.service import Common, WebService
@@ -167,5 +167,5 @@ def _written_out_secrets(template: Any, name: str = "") -> Iterator[str]:
     elif isinstance(template, list):
         for part in template:
             yield from _written_out_secrets(part, name)
-    elif isinstance(template, str) and "{{" not in template and is_secret_name(name):
+    elif isinstance(template, str) and "{{" not in template and looks_secret(name, template):
         yield from template.split()[-1:]

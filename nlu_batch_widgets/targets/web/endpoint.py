@@ -8,7 +8,7 @@ from urllib.request import getproxies, proxy_bypass
 from yarl import URL
 
 from ...errors import TargetError
-from ..secrets import Secrets, is_secret_name
+from ..secrets import Secrets, looks_secret
 from .failures import Diagnosis, Refusal
 
 
@@ -35,7 +35,12 @@ class Endpoint:
         self.proxy = _proxy_for(url)
         if (url.user or url.password) and "authorization" in map(str.lower, self.headers):
             raise TargetError("url has a user and password, and a key is set too. Keep one of them.")
-        named = [value for name, value in url.query.items() if is_secret_name(name) or name == "code"]
+        # Azure Functions call their key `code`.
+        named = [
+            value
+            for name, value in url.query.items()
+            if looks_secret("key" if name == "code" else name, value)
+        ]
         self.secrets = Secrets(filter(None, [*secrets, *named, *_passwords(url), *_passwords(self.proxy)]))
         self.place = self.shown(url)
 

@@ -9,8 +9,15 @@ import jwt
 from ...errors import TargetError
 
 
-def signed(claims: Mapping[str, Any], secret: str, *, hours: float) -> str:
-    try:
-        return jwt.encode({**claims, "exp": int(time.time() + 3_600 * hours)}, secret, "HS256")
-    except jwt.InvalidKeyError:
-        raise TargetError("The secret must be a shared one, for HS256, not half of a key pair.") from None
+class Signer:
+    def __init__(self, secret: str) -> None:
+        self._secret = secret
+        try:
+            jwt.Key.load(secret, "HS256")
+        except jwt.InvalidKeyError:
+            raise TargetError("The secret must be a shared one, for HS256, not half of a key pair.") from None
+
+    def signed(self, claims: Mapping[str, Any]) -> str:
+        """Return a token for one call. It lasts long enough for clocks that differ, and no longer."""
+        expiry = int(time.time()) + 1_800
+        return jwt.encode({**claims, "exp": expiry}, jwt.Key.load(self._secret, "HS256"), "HS256")
