@@ -112,7 +112,10 @@ def is_written(cells: Any) -> Array:
 
 def nonempty(column: Column) -> Array:
     """Return the positions at which a column of tuples holds something."""
-    return np.flatnonzero(column.to_numpy().astype(bool))
+    values = column.to_numpy()
+    # Nearly every cell is the one empty tuple, and comparing addresses is far quicker than asking each.
+    others = where(np.frombuffer(values.tobytes(), np.uintp) != id(()))
+    return np.asarray(others[values[others].astype(bool)])
 
 
 def exploded(column: Column) -> tuple[Array, Column]:
@@ -131,11 +134,12 @@ def folded(text: str) -> str:
 def repeat_numbers(keys: Array) -> Array:
     """Return 0 for each key's first appearance, 1 for its second, and so on."""
     numbers, ordered = np.zeros(len(keys), np.int64), np.sort(keys)
-    again = ordered[1:][ordered[1:] == ordered[:-1]]
-    if len(again):
-        codes = pd.Index(again).unique().get_indexer(pd.Index(keys))
-        rows = where(codes >= 0)
-        numbers[rows] = pd.Series(rows).groupby(codes[rows], sort=False).cumcount()
+    if (ordered[1:] == ordered[:-1]).any():
+        codes = pd.factorize(keys)[0]
+        # Sorting each code together with its position is a stable sort at the speed of a plain one.
+        order = np.sort(codes * len(keys) + np.arange(len(keys))) % len(keys)
+        sizes = np.bincount(codes)
+        numbers[order] = np.arange(len(keys)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     return numbers
 
 

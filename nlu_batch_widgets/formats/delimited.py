@@ -69,9 +69,11 @@ def regular_columns(source: Source, dialect: Dialect) -> list[Any] | None:
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(data),
-            pyarrow.csv.ReadOptions(column_names=names, skip_rows_after_names=dialect.rows_above + 1),
+            pyarrow.csv.ReadOptions(
+                block_size=2**22, column_names=names, skip_rows_after_names=dialect.rows_above + 1
+            ),
             pyarrow.csv.ParseOptions(
-                delimiter=dialect.separator, newlines_in_values=True, ignore_empty_lines=False
+                delimiter=dialect.separator, newlines_in_values=b'"' in data, ignore_empty_lines=False
             ),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False, column_types=dict.fromkeys(names, pa.large_string())

@@ -22,6 +22,7 @@ from .replies import Answer, Question
 
 _SAVE_SECONDS = 0.25
 _GRACE_SECONDS = 1.0
+_STAGGER_SECONDS = 0.05
 _FIRST_BACKOFF = 0.25
 _LONGEST_BACKOFF = 10.0
 _LONGEST_WAIT = 3_700.0
@@ -73,7 +74,7 @@ class Engine:
             if self._plan.pace.timeout and not self._plan.remote:
                 caller = with_timeout(caller, self._plan.pace.timeout)
             count = min(self._plan.pace.concurrency, len(self._pending))
-            workers = {asyncio.create_task(self._work(caller)) for _ in range(count)}
+            workers = {asyncio.create_task(self._work(caller, number / count)) for number in range(count)}
             try:
                 while workers and not self.stopping:
                     ended, workers = await asyncio.wait(
@@ -113,7 +114,9 @@ class Engine:
             self._unsaved += good
             self.done += len(good)
 
-    async def _work(self, caller: Caller) -> None:
+    async def _work(self, caller: Caller, place: float) -> None:
+        # Calls that start together come back together, and then queue for this one thread, round after round.
+        await asyncio.sleep(place * _STAGGER_SECONDS)
         pending, rested = self._pending, monotonic()
         while pending and not self.stopping:
             size = min(self._turn_size, len(pending) // self._plan.pace.concurrency) or 1
@@ -125,7 +128,7 @@ class Engine:
                 if answer.failure:
                     await self._retry(caller, question, answer)
             # An async function that never awaits would otherwise keep the loop to itself.
-            if monotonic() - rested > 0.01:
+            if not self._plan.remote and monotonic() - rested > 0.01:
                 await asyncio.sleep(0)
                 rested = monotonic()
 

@@ -15,7 +15,8 @@ from tests.benchmarks.timing import median_seconds, show
 CASES = 1_000_000
 PEAK_MEMORY = (
     "import resource, sys, nlu_batch_widgets as nbw; nbw.load_suite(sys.argv[1]); "
-    "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**30 if sys.platform == 'darwin' else 2**20))"
+    "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss "
+    "/ (2**30 if sys.platform == 'darwin' else 2**20))"
 )
 
 
@@ -47,6 +48,9 @@ def main():
             peer = median_seconds(lambda separator=separator: pd.read_csv(path, sep=separator), 3)
             ratio = ours / peer
             show(f"{name}: {ours:.2f} s, pandas {peer:.2f} s", f"{ratio:.1f} times", "under 3", ratio < 3)
+            as_text = {"sep": separator, "dtype": str, "keep_default_na": False}
+            peer = median_seconds(lambda as_text=as_text: pd.read_csv(path, **as_text), 3)
+            show(f"{name}: pandas keeping text as text {peer:.2f} s", f"{ours / peer:.1f} times")
             peak = float(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, path]))
             show(f"{name}: peak memory", f"{peak:.2f} GB", "under 1.5 GB", peak < 1.5)
 
