@@ -90,8 +90,22 @@ class Mock:
         server = web.Server(self._handle, handler_cancellation=True, access_log=None)
         self._runner = web.ServerRunner(server, shutdown_timeout=0.1)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        await self._listen(0)
+        self.url = f"http://127.0.0.1:{self._port}"
+
+    async def _listen(self, port, after=0.0):
+        await asyncio.sleep(after)
+        self._site = web.TCPSite(self._runner, "127.0.0.1", port)
+        await self._site.start()
+        self._port = self._runner.addresses[0][1]
+
+    async def restart(self, request):
+        """A fault: answer this call, and then refuse connections for a moment."""
+        await self._site.stop()
+        self._restarting = asyncio.create_task(self._listen(self._port, after=0.2))
+        response = self.answer(self.calls[-1])
+        response.force_close()
+        return response
 
     async def _handle(self, request):
         call = Call(time.monotonic(), request.method, request.url, request.headers, await request.read())

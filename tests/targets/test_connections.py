@@ -87,13 +87,21 @@ def test_a_wrong_address_stops_the_run():
             nbw.run_suite(flights(100), Rasa(url, timeout=2))
 
 
+def test_a_restart_of_the_server_is_waited_out_even_where_retrying_is_not_safe():
+    mock = JsonMock()
+    mock.interfere = faults.first(mock.restart)
+
+    assert intents(run_on(mock, flights(3), concurrency=1)) == ["book"] * 3
+    assert len(mock.calls) == 3
+
+
 def test_https_to_a_plain_server_says_so():
     with RasaMock() as mock, pytest.raises(nbw.TargetError, match="whether url should be http://"):
         nbw.run_suite(flights(20), Rasa(mock.url.replace("http", "https")))
 
 
 def test_a_fifth_of_calls_failing_loses_no_case_and_retrying_gives_the_clean_figures():
-    suite = suite_of({f"text {number}": f"i{number % 7}" for number in range(300)})
+    suite = suite_of({f"text {number}": f"i{number % 7}" for number in range(400)})
     too_many = faults.reply(429, "Slow down", {"Retry-After": "0.01"})
     choices = [too_many, faults.reply(500, "Oops"), faults.reset, faults.stall, faults.broken_json]
     chance = random.Random(4)
@@ -102,7 +110,7 @@ def test_a_fifth_of_calls_failing_loses_no_case_and_retrying_gives_the_clean_fig
         return Reading(f"i{int(text.split()[1]) % 21 % 8}")
 
     with RasaMock(bot) as mock:
-        target = client(mock, concurrency=32, timeout=0.3, retries=1)
+        target = client(mock, concurrency=32, timeout=0.6, retries=1)
         clean = nbw.run_suite(suite, target, timeout=30)
         mock.interfere = lambda call: chance.choice(choices) if chance.random() < 0.2 else None
         rough = nbw.run_suite(suite, target)
@@ -185,11 +193,13 @@ def test_a_services_message_is_short_and_safe_to_print():
     assert error.isprintable() and "bad" in error and len(error) < 500
 
 
-def test_no_cookie_passes_from_one_case_to_the_next():
-    mock = JsonMock(interfere=faults.always(faults.reply(200, {"intent": "book"}, {"Set-Cookie": "user=1"})))
-    with mock:
-        # aiohttp keeps no cookies for a bare IP address in any case.
-        nbw.run_suite(flights(2), Http(mock.url.replace("127.0.0.1", "localhost"), concurrency=1))
+def test_no_cookie_passes_from_one_case_to_the_next(monkeypatch):
+    with_cookie = faults.reply(200, {"intent": "book"}, {"Set-Cookie": "user=1"})
+    with JsonMock(interfere=faults.always(with_cookie)) as mock:
+        # aiohttp keeps no cookie for an IP address anyway, so the mock stands in for a named host.
+        monkeypatch.setenv("http_proxy", mock.url)
+        monkeypatch.setenv("no_proxy", "other.invalid")
+        nbw.run_suite(flights(2), Http("http://bot.invalid", concurrency=1))
 
     assert [call.headers.get("Cookie") for call in mock.calls] == [None, None]
 
