@@ -1,6 +1,7 @@
 """Gives cases their ids. Stored suites and runs rest on these numbers: never change how they are made."""
 
 from binascii import hexlify
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -13,12 +14,25 @@ _TEXTS_AT_ONCE = 4_096
 
 
 def utterance_keys(cases: pd.DataFrame) -> Array:
-    """Return a 64-bit hash of each case's text and context."""
+    """Return a 64-bit hash of each case's text and context: its parent intents and earlier turns."""
     keys = text_hashes(cases["text"])
     rows = nonempty(cases["parent_intents"])
     contexts = texts(["\x1f".join(parents) for parents in plain(cases["parent_intents"].take(rows))])
     keys[rows] = _mixed(keys[rows]) + text_hashes(contexts)
+    for turns in conversations(cases):
+        for before, turn in pairwise(turns):
+            keys[[turn]] += _mixed(keys[[before]] + _SPREAD)
     return keys
+
+
+def conversations(cases: pd.DataFrame) -> list[list[int]]:
+    """Return the positions of the turns of each conversation that has several."""
+    if "expected_response" not in cases or "conversation" not in cases:
+        return []
+    groups = (
+        cases["conversation"].reset_index(drop=True).groupby(cases["conversation"].to_numpy(), sort=False)
+    )
+    return [turns.tolist() for turns in map(np.asarray, groups.indices.values()) if len(turns) > 1]
 
 
 def derived_ids(keys: Array, repeats: Array | None = None) -> Column:

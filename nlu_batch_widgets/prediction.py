@@ -53,6 +53,9 @@ class Prediction:
     """The bot's own account of its choice."""
     response: str | None = None
     capabilities: Sequence[str] | None = None
+    """The tools, topics and knowledge sources that were used. None means that the bot can't tell."""
+    sources: Sequence[str] = ()
+    """The passages that the response rests on, for a judge to check it against."""
     details: Mapping[str, Mapping[str, Any]] | None = None
     """What the bot says about each candidate intent, by name: its engines' scores, why it was ruled out."""
 

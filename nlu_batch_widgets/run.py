@@ -25,12 +25,23 @@ PREDICTION_COLUMNS = {
     "reason": TEXT,
     "response": TEXT,
     "capabilities": Kind("object", None),
+    "sources": NAMES,
     "error": TEXT,
     "latency": NUMBER,
     "asked": Kind("bool", True),
 }
 FOUND_COLUMNS = SPAN_COLUMNS | {"confidence": NUMBER}
 RANKING_COLUMNS = {"case": POSITION, "intent": TEXT, "confidence": NUMBER, "details": TEXT}
+JUDGEMENT_COLUMNS = {
+    "case": POSITION,
+    "method": TEXT,
+    "key": TEXT,
+    "judge": TEXT,
+    "score": NUMBER,
+    "verdict": TEXT,
+    "reason": TEXT,
+    "error": TEXT,
+}
 
 
 @dataclass(eq=False, repr=False)
@@ -49,11 +60,18 @@ class Run:
     rankings: pd.DataFrame = field(default_factory=pd.DataFrame)
     """A row a candidate intent, ordered by `case` and then best first. `details` is JSON, or missing."""
 
+    judgements: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """A row for each answer and method that a model judged, ordered by `case`. `key` identifies what the
+    judge was shown. `verdict` (`pass`, `fail` or `invalid`) is for imported results that give no `score`."""
+
     target: str = ""
     """The name of what was asked."""
 
     version: str = ""
     """`development` or `published`, for a target that has both."""
+
+    profile: str = ""
+    """The name of the account that the target was asked as."""
 
     known_intents: tuple[str, ...] = ()
     """The intents that the target says it has, whether or not it predicted them."""
@@ -79,6 +97,7 @@ class Run:
         self.predictions = conform(self.predictions, PREDICTION_COLUMNS)
         self.entities = conform(self.entities, FOUND_COLUMNS)
         self.rankings = conform(self.rankings, RANKING_COLUMNS)
+        self.judgements = conform(self.judgements, JUDGEMENT_COLUMNS)
         confidence = self.predictions["confidence"]
         if self.scale != "points" and confidence.notna().any():
             # Single-precision softmax can overshoot 1 by a rounding error.
@@ -146,6 +165,7 @@ class Run:
             predictions=self.predictions.take(positions),
             entities=rows_of_cases(self.entities, positions, len(self)),
             rankings=rows_of_cases(self.rankings, positions, len(self)),
+            judgements=rows_of_cases(self.judgements, positions, len(self)),
         )
 
 

@@ -1,6 +1,7 @@
 """A suite says what is expected. The same type holds test cases and training data."""
 
 import os
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -20,7 +21,7 @@ from .frames import (
     nonempty,
     rows_of_cases,
 )
-from .identity import derived_ids, utterance_keys
+from .identity import conversations, derived_ids, utterance_keys
 
 NONE_INTENTS = (
     "None",
@@ -46,6 +47,16 @@ CASE_COLUMNS = {
     "entity_order": NAMES,
     "fully_labelled": FLAG,
 }
+ANSWER_COLUMNS = {
+    "expected_response": TEXT,
+    "methods": NAMES,
+    "keywords": NAMES,
+    "expected_capabilities": NAMES,
+    "source_passage": TEXT,
+    "conversation": TEXT,
+}
+"""What `cases` also has in a suite that tests answers. `expected_response` is the sign of one."""
+
 SPAN_COLUMNS = {
     "case": POSITION,
     "name": TEXT,
@@ -87,12 +98,15 @@ class Suite:
     none_intents: tuple[str, ...] = NONE_INTENTS
     """The names that mean "no intent", in labels and predictions alike, in any letter case."""
 
+    methods: tuple[str, ...] = ()
+    """How to test the answer of a case that has no `methods` of its own."""
+
     revision: str = ""
     """Which stored revision this was read as, if it came from a workspace."""
 
     def __post_init__(self) -> None:
         has_ids = "id" in self.cases
-        self.cases = conform(self.cases, CASE_COLUMNS)
+        self.cases = conform(self.cases, columns_of(self.cases))
         self.entities = conform(self.entities, LABEL_COLUMNS)
         self.problems = conform(self.problems, PROBLEM_COLUMNS)
         if not has_ids:
@@ -120,7 +134,24 @@ class Suite:
     @property
     def extra_columns(self) -> list[str]:
         """The columns of `cases` that came with the file and mean nothing to scoring."""
-        return [name for name in self.cases.columns if name not in CASE_COLUMNS]
+        return [name for name in self.cases.columns if name not in columns_of(self.cases)]
+
+    @property
+    def has_labels(self) -> bool:
+        """Whether any case expects an intent, a trait or an entity."""
+        return bool(self.cases["intent"].count() or len(self.entities) or len(nonempty(self.cases["traits"])))
+
+    @property
+    def tests_answers(self) -> bool:
+        return "expected_response" in self.cases
+
+    def earlier_turns(self) -> dict[int, list[int]]:
+        """Return, for each case that continues a conversation, the positions of the turns before it."""
+        return {
+            turns[index]: turns[:index]
+            for turns in conversations(self.cases)
+            for index in range(1, len(turns))
+        }
 
     @property
     def skipped_rows(self) -> int:
@@ -134,16 +165,16 @@ class Suite:
     def tests_the_same(self, other: "Suite") -> bool:
         """Say whether two suites have the same cases and labels, whatever they are called."""
         same_frames = self.cases.equals(other.cases) and self.entities.equals(other.entities)
-        return same_frames and self.none_intents == other.none_intents
+        return same_frames and (self.none_intents, self.methods) == (other.none_intents, other.methods)
 
     def require_labels(self) -> None:
         """Raise a `SuiteError` if no case says what is expected of it."""
-        if not (self.cases["intent"].count() or len(self.entities) or len(nonempty(self.cases["traits"]))):
+        if not (self.has_labels or self.tests_answers):
             others = f" Its other columns are {listed(self.extra_columns)}." if self.extra_columns else ""
             raise SuiteError(
-                f"The suite {quoted(self.name)} has nothing to score: no case has an expected intent, trait "
-                f"or entity.{others} Add labels, or name their column with columns={{'intent': …}} or "
-                "--column intent=…."
+                f"The suite {quoted(self.name)} has nothing to score: no case has an expected intent, trait, "
+                f"entity or response.{others} Add labels, or name their column with "
+                "columns={'intent': …} or --column intent=…."
             )
 
     def save(
@@ -168,3 +199,8 @@ class Suite:
         """Return a suite of the cases at these distinct row positions, with their ids and labels."""
         entities = rows_of_cases(self.entities, positions, len(self))
         return replace(self, cases=self.cases.take(positions), entities=entities)
+
+
+def columns_of(cases: Container[str]) -> dict[str, Kind]:
+    """Return the columns that are ours in a frame of cases that has these."""
+    return CASE_COLUMNS | ANSWER_COLUMNS if "expected_response" in cases else CASE_COLUMNS

@@ -9,8 +9,8 @@ import pandas as pd
 
 from ..errors import Problem, quoted
 from ..frames import Array, conform, rows_of_cases
-from ..run import FOUND_COLUMNS, RANKING_COLUMNS, Run
-from ..suite import CASE_COLUMNS, LABEL_COLUMNS, Suite
+from ..run import FOUND_COLUMNS, JUDGEMENT_COLUMNS, RANKING_COLUMNS, Run
+from ..suite import LABEL_COLUMNS, Suite, columns_of
 
 _WARNINGS_OF_A_KIND = 1_000
 
@@ -32,7 +32,7 @@ class Draft:
     """Each case's file, where the suite is a folder."""
 
     def __post_init__(self) -> None:
-        self.cases = conform(self.cases, CASE_COLUMNS)
+        self.cases = conform(self.cases, columns_of(self.cases))
         self.entities = conform(self.entities, LABEL_COLUMNS)
         self.rejected = np.zeros(len(self.cases), bool)
 
@@ -71,7 +71,11 @@ class Draft:
         results = dict(self.results)
         if not np.array_equal(positions, np.arange(len(self.cases))):
             results["predictions"] = results["predictions"].take(positions)
-            for name, kinds in (("entities", FOUND_COLUMNS), ("rankings", RANKING_COLUMNS)):
+            for name, kinds in (
+                ("entities", FOUND_COLUMNS),
+                ("rankings", RANKING_COLUMNS),
+                ("judgements", JUDGEMENT_COLUMNS),
+            ):
                 frame = conform(results.get(name, pd.DataFrame()), kinds)
                 results[name] = rows_of_cases(frame, positions, len(self.cases))
         return Run(suite, **results)
@@ -88,7 +92,7 @@ def with_extras(cases: pd.DataFrame, extras: Iterable[tuple[str, Any]]) -> pd.Da
     columns = dict(cases.items())
     for name, values in extras:
         free, number = name, 1
-        while free in CASE_COLUMNS or free in columns:
+        while free in columns_of(cases) or free == "expected_response" or free in columns:
             number += 1
             free = f"{name} ({number})"
         columns[free] = values

@@ -11,7 +11,7 @@ import pandas as pd
 from ..errors import SuiteError, quoted
 from ..frames import filled, where
 from ..run import Run
-from ..suite import CASE_COLUMNS, LABEL_COLUMNS, Suite
+from ..suite import LABEL_COLUMNS, Suite, columns_of
 from . import saved_runs
 from .draft import Draft
 from .finishing import finish
@@ -111,7 +111,7 @@ def load_run(
 def rechecked(suite: Suite) -> Suite:
     """Return a suite whose frames were edited by hand, checked as a file would be. New rows get ids."""
     cases, labels = suite.cases.copy(), suite.entities.sort_values("case", kind="stable")
-    for frame, kinds in ((cases, CASE_COLUMNS), (labels, LABEL_COLUMNS)):
+    for frame, kinds in ((cases, columns_of(cases)), (labels, LABEL_COLUMNS)):
         for name, kind in kinds.items():
             if name in frame and kind.default is not None and frame[name].hasnans:
                 frame[name] = (
@@ -129,7 +129,8 @@ def rechecked(suite: Suite) -> Suite:
         labels["case"] = cases.index.get_indexer(pd.Index(labels["case"]))
         labels = labels[labels["case"] >= 0].sort_values("case", kind="stable")
     facts = {
-        name: getattr(suite, name) for name in ("name", "description", "format", "none_intents", "revision")
+        name: getattr(suite, name)
+        for name in ("name", "description", "format", "none_intents", "methods", "revision")
     }
     checked = finish(Draft(cases, *source.numbering(len(cases)), labels), source, skip_invalid=False, **facts)
     if checked.tests_the_same(suite):

@@ -4,7 +4,7 @@ import io
 import json
 import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,9 @@ import pandas as pd
 import pyarrow as pa
 
 from ..errors import SuiteError
-from ..frames import Kind, conform, from_arrow, to_arrow
-from ..run import FOUND_COLUMNS, PREDICTION_COLUMNS, RANKING_COLUMNS, Run
-from ..suite import CASE_COLUMNS, LABEL_COLUMNS, PROBLEM_COLUMNS, Suite
+from ..frames import Kind, from_arrow, to_arrow
+from ..run import FOUND_COLUMNS, JUDGEMENT_COLUMNS, PREDICTION_COLUMNS, RANKING_COLUMNS, Run
+from ..suite import CASE_COLUMNS, LABEL_COLUMNS, PROBLEM_COLUMNS, Suite, columns_of
 from . import limits, versions
 from .archives import check_unpacked_size, is_zip, opened_zip
 from .files import write_whole
@@ -24,9 +24,9 @@ from .table_writing import csv_bytes, run_table, to_json
 from .workbooks import workbook_bytes
 
 _MANIFEST = "run.json"
-_SUITE_FACTS = ("name", "description", "format", "none_intents")
+_SUITE_FACTS = ("name", "description", "format", "none_intents", "methods")
 _RUN_FACTS = (
-    *("target", "version", "known_intents", "known_entities"),
+    *("target", "version", "profile", "known_intents", "known_entities"),
     *("scale", "started", "notes", "stopped", "stop_reason"),
 )
 _TABLES: dict[str, Mapping[str, Kind]] = {
@@ -36,6 +36,7 @@ _TABLES: dict[str, Mapping[str, Kind]] = {
     "predictions": PREDICTION_COLUMNS,
     "entities": FOUND_COLUMNS,
     "rankings": RANKING_COLUMNS,
+    "judgements": JUDGEMENT_COLUMNS,
 }
 
 
@@ -86,8 +87,23 @@ def _manifest(run: Run) -> dict[str, Any]:
 
 def _tables(run: Run) -> dict[str, pa.Table]:
     suite = run.suite
-    frames = (suite.cases, suite.entities, suite.problems, run.predictions, run.entities, run.rankings)
-    return {name: to_arrow(frame, _TABLES[name]) for name, frame in zip(_TABLES, frames, strict=True)}
+    frames = (
+        suite.cases,
+        suite.entities,
+        suite.problems,
+        run.predictions,
+        run.entities,
+        run.rankings,
+        run.judgements,
+    )
+    return {
+        name: to_arrow(frame, _kinds(name, frame.columns))
+        for name, frame in zip(_TABLES, frames, strict=True)
+    }
+
+
+def _kinds(table: str, columns: Container[str]) -> Mapping[str, Kind]:
+    return columns_of(columns) if table == "cases" else _TABLES[table]
 
 
 def recognises(source: Source) -> bool:
@@ -100,11 +116,11 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Run:
     try:
         manifest, tables = _unpacked(source) if is_zip(source) else _from_json(source)
-        cases, labels, problems, predictions, found, rankings = (
-            conform(from_arrow(tables[name], kinds), kinds) for name, kinds in _TABLES.items()
+        cases, labels, problems, predictions, found, rankings, judgements = (
+            from_arrow(tables[name], _kinds(name, tables[name].column_names)) for name in _TABLES
         )
         suite = Suite(cases, labels, problems=problems, **_facts(manifest["suite"], _SUITE_FACTS))
-        run = Run(suite, predictions, found, rankings, **_facts(manifest["run"], _RUN_FACTS))
+        run = Run(suite, predictions, found, rankings, judgements, **_facts(manifest["run"], _RUN_FACTS))
         _check_whole(run)
     except SuiteError:
         raise
@@ -143,7 +159,9 @@ def _facts(stored: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
         if name == "started":
             facts[name] = value and datetime.fromisoformat(value)
         else:
-            facts[name] = tuple(map(str, value)) if name.endswith(("_intents", "_entities")) else str(value)
+            facts[name] = (
+                tuple(map(str, value)) if name.endswith(("_intents", "_entities", "methods")) else str(value)
+            )
     return facts
 
 
@@ -151,7 +169,7 @@ def _check_whole(run: Run) -> None:
     cases = run.suite.cases
     if not 0 < len(run) == len(cases) == cases["text"].count() == cases["id"].nunique():
         raise ValueError("its cases and predictions do not pair up")
-    for frame in (run.suite.entities, run.entities, run.rankings):
+    for frame in (run.suite.entities, run.entities, run.rankings, run.judgements):
         owners: pd.Series[int] = frame["case"]
         if not (owners.is_monotonic_increasing and owners.between(0, len(run) - 1).all()):
             raise ValueError("an entity or a ranking belongs to no case")

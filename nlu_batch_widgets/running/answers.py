@@ -27,6 +27,7 @@ ANSWERS = pa.schema(
         "reason": _TEXT,
         "response": _TEXT,
         "capabilities": pa.list_(_TEXT),
+        "sources": pa.list_(_TEXT),
         "entities": pa.list_(pa.struct({name: _ENTITY_TYPES.get(name, _TEXT) for name in ENTITY_FIELDS})),
         "ranking": pa.list_(pa.struct({"intent": _TEXT, "confidence": _NUMBER, "details": _TEXT})),
         "error": _TEXT,

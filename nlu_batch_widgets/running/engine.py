@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import uuid
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -18,7 +19,7 @@ from .callers import Caller, with_timeout
 from .models import TURN_SECONDS, Turn
 from .outages import OutageWatch
 from .pacing import Pacer
-from .replies import Answer, Question
+from .replies import Answer, Question, Setting
 
 _SAVE_SECONDS = 0.25
 _GRACE_SECONDS = 1.0
@@ -48,6 +49,7 @@ class Engine:
         self._texts = plain(suite.cases["text"])
         self._parents = suite.cases["parent_intents"].to_numpy()
         self._pending = deque[int](positions.tolist())
+        self._setting = Setting(uuid.uuid4().hex[:16], None, suite.tests_answers and not suite.has_labels)
         self._plan, self._save = plan, save
         self._turn_size = plan.first_turn
         self._pacer = Pacer(plan.pace)
@@ -121,7 +123,9 @@ class Engine:
         while pending and not self.stopping:
             size = min(self._turn_size, len(pending) // self._plan.pace.concurrency) or 1
             cases = [pending.popleft() for _ in range(size)]
-            questions = [Question(case, self._texts[case], self._parents[case]) for case in cases]
+            questions = [
+                Question(case, self._texts[case], self._parents[case], self._setting, case) for case in cases
+            ]
             answers = await self._call(caller, questions)
             pending.extendleft(reversed(cases[len(answers) :]))
             for question, answer in zip(questions, answers, strict=False):

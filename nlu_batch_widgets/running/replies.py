@@ -28,15 +28,35 @@ _OTHER_NAMES = {"label": "intent", "score": "confidence", "intent_ranking": "ran
 _LONGEST_MESSAGE = 2_000
 
 
+class Setting(NamedTuple):
+    """What the questions of a whole run share."""
+
+    nonce: str
+    """Makes this run's conversation ids unlike any other's."""
+    profile: Mapping[str, Any] | None
+    wants_response: bool
+    """Whether a bare string is the response, and not the intent."""
+
+
 class Question(NamedTuple):
     case: int
     text: str
     parent_intents: tuple[str, ...]
+    setting: Setting
+    first_turn: int
+    turns: tuple[tuple[str, str | None], ...] = ()
+    is_last_turn: bool = True
 
     @property
     def context(self) -> Context:
-        parents = self.parent_intents
-        return {"parent_intent": parents[-1] if parents else None, "parent_intents": parents}
+        return {
+            "parent_intent": self.parent_intents[-1] if self.parent_intents else None,
+            "parent_intents": self.parent_intents,
+            "conversation": f"{self.setting.nonce}-{self.first_turn}",
+            "turns": self.turns,
+            "is_last_turn": self.is_last_turn,
+            "profile": self.setting.profile,
+        }
 
 
 class Answer(NamedTuple):
@@ -49,6 +69,7 @@ class Answer(NamedTuple):
     reason: str | None = None
     response: str | None = None
     capabilities: list[str] | None = None
+    sources: list[str] | None = None
     entities: list[tuple[Any, ...]] | None = None
     ranking: list[tuple[str, float, str | None]] | None = None
     failure: Failure | None = None
@@ -56,6 +77,8 @@ class Answer(NamedTuple):
 
 def answer_to(question: Question, reply: Any, latency: float) -> Answer:
     """Return the reply as a row. One that makes no sense is that case's error."""
+    if question.setting.wants_response and isinstance(reply, str):
+        return Answer(question.case, latency, response=optional_text(reply))
     if type(reply) is str:
         return Answer(question.case, latency, _name(reply))
     try:
@@ -152,6 +175,7 @@ def _row(question: Question, prediction: Prediction, latency: float) -> Answer:
         optional_text(prediction.reason),
         optional_text(prediction.response),
         _names(prediction.capabilities),
+        _names(prediction.sources or None),
         entities,
         with_details(ranking, prediction.details),
     )

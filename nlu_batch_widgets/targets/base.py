@@ -1,9 +1,9 @@
 """What the runner and a target agree on: a case's context, the pace to keep, and how a call can fail."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
-from typing import ClassVar, NamedTuple, TypeAlias, TypedDict
+from typing import Any, ClassVar, NamedTuple, TypeAlias, TypedDict
 
 from ..errors import TargetError
 from ..prediction import Prediction
@@ -18,6 +18,13 @@ class Context(TypedDict):
     """The intent that is under way when the user says this."""
     parent_intents: tuple[str, ...]
     """The whole chain, outermost first."""
+    conversation: str
+    """An id that the turns of one conversation share, and that no other case or later try has."""
+    turns: tuple[tuple[str, str | None], ...]
+    """The earlier questions of this conversation, each with the response that it got."""
+    is_last_turn: bool
+    profile: Mapping[str, Any] | None
+    """Whom to ask as: the profile's `name` and its variables."""
 
 
 class Rate(NamedTuple):
@@ -71,6 +78,10 @@ class Service(ABC):
     entities: tuple[str, ...] = ()
     scale: Scale = "absent"
     pace: Pace
+
+    def may_act(self, suite: Suite) -> bool:
+        """Say whether a call may have effects, so that one which may have arrived must not be repeated."""
+        return suite.tests_answers
 
     @abstractmethod
     def connect(self, suite: Suite, pace: Pace) -> AbstractAsyncContextManager[Ask]:

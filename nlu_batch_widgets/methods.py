@@ -1,0 +1,134 @@
+"""The ways of testing an answer: what they are called, and which of them each case asks for."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from .errors import SuiteError, listed, quoted
+from .frames import Array, is_written, nonempty, where
+from .suite import Suite
+
+EXACT_MATCH = "exact_match"
+KEYWORD_MATCH = "keyword_match"
+TEXT_SIMILARITY = "text_similarity"
+COMPARE_MEANING = "compare_meaning"
+CAPABILITY_USE = "capability_use"
+GENERAL_QUALITY = "general_quality"
+
+
+class Method(NamedTuple):
+    title: str
+    needs: tuple[str, ...]
+    """The columns of a case, of which it needs one to be filled."""
+    pass_score: float = math.nan
+    """The usual one, for a method whose verdict is a score against a pass score."""
+    is_judged: bool = False
+    other_spellings: tuple[str, ...] = ()
+
+
+METHODS = {
+    EXACT_MATCH: Method("Exact match", ("expected_response",)),
+    KEYWORD_MATCH: Method("Keyword match", ("keywords", "expected_response")),
+    TEXT_SIMILARITY: Method("Text similarity", ("expected_response",), 70, False, ("similarity",)),
+    COMPARE_MEANING: Method("Compare meaning", ("expected_response",), 50, True, ("semanticmeaning",)),
+    CAPABILITY_USE: Method("Capability use", ("expected_capabilities",), other_spellings=("tooluse",)),
+    GENERAL_QUALITY: Method("General quality", (), is_judged=True, other_spellings=("answerquality",)),
+}
+_BY_SPELLING = {
+    spelling: name
+    for name, method in METHODS.items()
+    for spelling in (name.replace("_", ""), *method.other_spellings)
+}
+
+
+class Check(NamedTuple):
+    """A method with its setting. A suite holds it as text, such as `compare_meaning:80`."""
+
+    method: str
+    pass_score: float = math.nan
+    any_keyword: bool = False
+
+    def __str__(self) -> str:
+        setting = (
+            ":any" if self.any_keyword else "" if math.isnan(self.pass_score) else f":{self.pass_score:g}"
+        )
+        return self.method + setting
+
+
+def check_of(text: str) -> Check:
+    """Read a method's name, in any spelling, and its setting: a pass score, or `any` for keywords."""
+    name, _, setting = (part.strip() for part in text.partition(":"))
+    method = _BY_SPELLING.get(re.sub(r"[\W_]+", "", name.casefold()))
+    if method is None:
+        titles = listed(method.title for method in METHODS.values())
+        raise SuiteError(f"There is no test method {quoted(name)}. Choose from {titles}.")
+    if not setting or (method == KEYWORD_MATCH and setting.casefold() in ("any", "all")):
+        return Check(method, any_keyword=setting.casefold() == "any")
+    if math.isnan(METHODS[method].pass_score):
+        raise SuiteError(f"{METHODS[method].title} takes no setting such as {quoted(setting)}.")
+    if not re.fullmatch(r"\d+(\.\d+)?", setting) or float(setting) > 100:
+        raise SuiteError(
+            f"A pass score goes from 0 to 100, and {METHODS[method].title} has {quoted(setting)}."
+        )
+    return Check(method, float(setting))
+
+
+def checks_of(suite: Suite, instead: Iterable[str] | None = None) -> pd.DataFrame:
+    """Return a row for each method of each case, ordered by `case`, with the fields of a `Check`.
+
+    A case has the methods given here, else its own, else the set's, else those that its cells suggest.
+    `lacks` names the column that its method needs and it has left empty, or is missing.
+    """
+    groups: list[tuple[Array, Iterable[str]]] = []
+    cases = suite.cases
+    if instead is not None:
+        groups = [(np.arange(len(suite)), instead)]
+    elif suite.tests_answers:
+        own = nonempty(cases["methods"])
+        codes, lists = pd.factorize(cases["methods"].take(own))
+        groups = [
+            (own[rows], lists[int(code)]) for code, rows in pd.Series(own).groupby(codes).indices.items()
+        ]
+        others = np.setdiff1d(np.arange(len(suite)), own, assume_unique=True)
+        groups += [(others, suite.methods)] if suite.methods else _suggested(suite, others)
+    filled = _filled_cells(suite)
+    parts = [pd.DataFrame({"case": np.empty(0, np.int64), **Check("")._asdict(), "lacks": None})]
+    for rows, texts in groups:
+        for check in {check.method: check for check in map(check_of, texts)}.values():
+            needs, usual = METHODS[check.method].needs, METHODS[check.method].pass_score
+            has_input = np.any([filled[name][rows] for name in needs], axis=0) if needs else True
+            check = check._replace(pass_score=usual) if math.isnan(check.pass_score) else check
+            lacks = np.where(has_input, np.array(None), np.array(needs[0] if needs else None, object))
+            parts.append(
+                pd.DataFrame({"case": rows, **check._asdict(), "lacks": np.broadcast_to(lacks, len(rows))})
+            )
+    checks = pd.concat(parts).astype({"method": "str", "lacks": "str"})
+    return checks.sort_values("case", kind="stable", ignore_index=True)
+
+
+def _filled_cells(suite: Suite) -> Mapping[str, Array]:
+    filled = {name: np.zeros(len(suite), bool) for method in METHODS.values() for name in method.needs}
+    for name in filled if suite.tests_answers else ():
+        column = suite.cases[name]
+        filled[name][nonempty(column) if column.dtype == object else where(is_written(column))] = True
+    return filled
+
+
+def _suggested(suite: Suite, rows: Array) -> list[tuple[Array, Iterable[str]]]:
+    """General quality needs no expectation, so it goes to the questions that state none of any kind."""
+    filled, cases = _filled_cells(suite), suite.cases
+    columns = {
+        COMPARE_MEANING: "expected_response",
+        KEYWORD_MATCH: "keywords",
+        CAPABILITY_USE: "expected_capabilities",
+    }
+    states_something = np.any([*filled.values(), cases["intent"].notna().to_numpy()], axis=0)
+    states_something[np.concatenate([nonempty(cases["traits"]), suite.entities["case"]])] = True
+    groups: list[tuple[Array, Iterable[str]]] = [
+        (rows[filled[name][rows]], [method]) for method, name in columns.items()
+    ]
+    return [*groups, (rows[~states_something[rows]], [GENERAL_QUALITY])]
