@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Real
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -75,6 +76,32 @@ def check_of(text: str) -> Check:
             f"A pass score goes from 0 to 100, and {METHODS[method].title} has {quoted(setting)}."
         )
     return Check(method, float(setting))
+
+
+Methods: TypeAlias = str | Callable[..., Any] | Iterable[str | Callable[..., Any]] | Mapping[Any, Any] | None
+"""One or a list of method texts and functions, or a mapping: name or function to setting, name to function."""
+
+
+def method_settings(methods: Methods) -> list[tuple[Any, Any]]:
+    """Return each method that a user chose, with what a mapping gave it, or None."""
+    if isinstance(methods, Mapping):
+        return list(methods.items())
+    chosen = [methods] if isinstance(methods, str) or not isinstance(methods, Iterable) else methods
+    return [] if methods is None else [(method, None) for method in chosen]
+
+
+def builtin_methods(methods: Methods) -> list[str] | None:
+    """Return the texts of the built-in methods among these, or None to keep the suite's own."""
+    texts = []
+    for method, setting in method_settings(methods):
+        if callable(method) or callable(setting):
+            continue
+        if not isinstance(method, str):
+            raise SuiteError(f"A test method is a name or a function, not {quoted(method)}.")
+        if isinstance(setting, Real) and not isinstance(setting, bool):
+            setting = f"{float(setting):f}".rstrip("0").rstrip(".")
+        texts.append(str(check_of(method if setting is None else f"{method.partition(':')[0]}:{setting}")))
+    return None if methods is None else texts
 
 
 def checks_of(suite: Suite, instead: Iterable[str] | None = None) -> pd.DataFrame:
