@@ -1,12 +1,13 @@
 """The built-in model as users meet it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import pandas as pd
 
 from ...errors import SuiteError, counted, quoted
 from ...prediction import Prediction
 from ...suite import Suite
+from .answers import Answerer, read_replies
 from .entities import EntityExtractor
 from .examples import Example, read_examples
 from .intents import IntentClassifier, Ranking
@@ -20,7 +21,8 @@ class Baseline:
     same model.
 
     Labels that mean "no intent" are one more class. Unlabelled and trait cases teach entities only.
-    Raises `SuiteError` if the suite has neither an intent nor an entity to learn.
+    Trained on questions with an `expected_response`, it also replies with the best match, or declines.
+    Raises `SuiteError` if the suite has no intent, entity or answer to learn.
     """
 
     name = "Baseline"
@@ -30,6 +32,9 @@ class Baseline:
 
     entities: tuple[str, ...]
     """The names of the entities that it can find."""
+
+    answers: tuple[str, ...]
+    """The responses that it can give, besides declining."""
 
     def __init__(self, train: Suite) -> None:
         if not isinstance(train, Suite):
@@ -44,10 +49,13 @@ class Baseline:
         self._extractor = EntityExtractor(examples)
         self.intents = self._classifier.names if self._classifier else ()
         self.entities = self._extractor.names
-        if not self.intents and not self.entities:
+        replies = read_replies(train)
+        self._answerer = Answerer(replies) if replies else None
+        self.answers = self._answerer.answers if self._answerer else ()
+        if not (self.intents or self.entities or self.answers):
             raise SuiteError(
                 f"Baseline has nothing to learn from {quoted(train.name)} ({counted(len(train), 'case')}): "
-                "no utterance has an intent, or an entity label that can be found in its text. "
+                "no utterance has an intent, an answer, or an entity label that can be found in its text. "
                 'If the intents are in a column that was not recognised, name it: columns={"intent": ...}.'
             )
         self._trained_on = f"{counted(len(train), 'case')} of {train.name!r}"
@@ -55,10 +63,11 @@ class Baseline:
     def __repr__(self) -> str:
         intents = counted(len(self.intents), "intent")
         entities = counted(len(self.entities), "entity", "entities")
-        return f"<Baseline: {intents} and {entities}, from {self._trained_on}>"
+        answers = f"{counted(len(self.answers), 'answer')}, " if self.answers else ""
+        return f"<Baseline: {answers}{intents} and {entities}, from {self._trained_on}>"
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
-        """Return a prediction for each text, with its five likeliest intents and its entities.
+        """Return a prediction for each text, with its five likeliest intents, its entities and its response.
 
         A text that has nothing in common with the training cases gets no intent, at confidence 0.
         """
@@ -66,13 +75,19 @@ class Baseline:
         batches = (texts[start : start + _TEXTS_AT_ONCE] for start in range(0, len(texts), _TEXTS_AT_ONCE))
         return [prediction for batch in batches for prediction in self._predict(batch)]
 
-    def _predict(self, texts: list[str]) -> Iterator[Prediction]:
+    def _predict(self, texts: list[str]) -> list[Prediction]:
         rankings: list[Ranking] = self._classifier.rank(texts) if self._classifier else [[] for _ in texts]
         unranked = (None, 0.0 if self._classifier else None)
         winners = [ranking[0] if ranking else unranked for ranking in rankings]
         entities = self._extractor.extract(texts, [intent for intent, _ in winners])
-        for (intent, confidence), found, ranking in zip(winners, entities, rankings, strict=True):
-            yield Prediction(intent, confidence, found, ranking)
+        predictions = [
+            Prediction(intent, confidence, found, ranking)
+            for (intent, confidence), found, ranking in zip(winners, entities, rankings, strict=True)
+        ]
+        if self._answerer:
+            for prediction, reply in zip(predictions, self._answerer.reply(texts), strict=True):
+                prediction.response, prediction.sources, prediction.capabilities = reply
+        return predictions
 
     def _guess_missing_intents(self, examples: list[Example]) -> None:
         """Give unlabelled cases the intent they would be predicted to have, as that picks their tagger."""
