@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,13 @@ import pyarrow as pa
 
 from ..errors import quoted
 from ..frames import Array, Column, objects, plain, where
-from ..prediction import ENTITY_FIELDS, entity_row
+from ..methods import check_of
+from ..prediction import ENTITY_FIELDS, entity_row, optional_number, optional_text
+from ..run import JUDGEMENT_COLUMNS
 from .draft import Draft
 
 _NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?|[+-]?\d+\.?\d*[eE]-\d+"
-_NO_NUMBER = ["", "-", "–", "na", "n/a", "#n/a", "nan", "none", "null"]
+NO_NUMBER = ["", "-", "–", "na", "n/a", "#n/a", "nan", "none", "null"]
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -30,7 +32,7 @@ def numbers(draft: Draft, cells: Column, what: str) -> Array:
         cells = _without_commas(draft, cells, with_comma, what)
     valid = cells.str.fullmatch(_NUMBER).to_numpy()
     bad = where(~valid)
-    bad = bad[~cells.take(bad).str.lower().isin(_NO_NUMBER).to_numpy()]
+    bad = bad[~cells.take(bad).str.lower().isin(NO_NUMBER).to_numpy()]
     draft.reject_all(
         (position, f"the {what} {quoted(cell)} is not a number. Write one such as 0.93, or leave it empty.")
         for position, cell in zip(bad, plain(given.take(bad)), strict=True)
@@ -91,14 +93,21 @@ def structure(cell: str) -> Any:
             raise SyntaxError from None
 
 
-def names(draft: Draft, cells: Column, what: str, default: tuple[()] | None = ()) -> Column:
-    """Read cells that hold one name, or a list of names."""
+def names(
+    draft: Draft,
+    cells: Column,
+    what: str,
+    default: tuple[()] | None = (),
+    split: Callable[[str], Iterable[str]] = lambda cell: (cell,),
+    tidy: Callable[[str], str] = str.strip,
+) -> Column:
+    """Read cells that hold a list of names, or text that `split` makes names of."""
 
     def parse(cell: str) -> tuple[str, ...]:
         return (
-            tuple(str(name).strip() for name in structure(cell))
+            tuple(tidy(str(name)) for name in structure(cell))
             if re.match(r"""\[\s*["'\]]""", cell)
-            else (cell,)
+            else tuple(split(cell))
         )
 
     values = np.empty(len(cells), object)
@@ -124,6 +133,29 @@ def entities(draft: Draft, cells: Column, what: str) -> pd.DataFrame:
     rows = [(position, *row) for position, found in parsed(draft, cells, parse, fault) for row in found]
     fields = ("case", *ENTITY_FIELDS, "other_values")
     return pd.DataFrame({name: objects(row[index] for row in rows) for index, name in enumerate(fields)})
+
+
+def judgements(draft: Draft, cells: Column) -> pd.DataFrame:
+    """Read cells that hold a list of a judge's findings, as we write them."""
+
+    def parse(cell: str) -> list[dict[str, Any]]:
+        found = structure(cell)
+        if not isinstance(found, list) or not all(isinstance(item, dict) for item in found):
+            raise TypeError
+        return [
+            {name: optional_text(item.get(name)) for name in JUDGEMENT_COLUMNS}
+            | {
+                "method": check_of(str(item.get("method"))).method,
+                "score": optional_number(item.get("score")),
+            }
+            for item in found
+        ]
+
+    fault = "the judgements are {}, which is not as they were saved. Empty the cell, and judge again."
+    rows = [
+        row | {"case": position} for position, found in parsed(draft, cells, parse, fault) for row in found
+    ]
+    return pd.DataFrame(rows, columns=list(JUDGEMENT_COLUMNS))
 
 
 def _entity(item: Any) -> tuple[Any, ...]:

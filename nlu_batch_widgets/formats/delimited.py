@@ -31,7 +31,8 @@ class Dialect(NamedTuple):
     spaced: bool
     """Whether a space follows each separator."""
     header: list[str] | None
-    rows_above: int
+    above: list[list[str]]
+    """The rows above the header."""
 
 
 def find_dialect(source: Source) -> Dialect:
@@ -39,18 +40,18 @@ def find_dialect(source: Source) -> Dialect:
     csv.field_size_limit(2**31 - 1)
     head = source.text[:_CHARACTERS_SEARCHED]
 
-    def header_under(separator: str) -> tuple[int, int, list[str], str, int]:
+    def header_under(separator: str) -> tuple[int, int, list[str], str, list[list[str]]]:
         rows = list(islice(_rows(head, separator, False), ROWS_SEARCHED_FOR_A_HEADER))
         index, roles = find_header(source, rows) or (0, 0)
         header = rows[index] if roles else max(rows[:5], key=len)
-        return roles, len(header), header, separator, index
+        return roles, len(header), header, separator, rows[:index]
 
-    roles, width, header, separator, index = max(map(header_under, _SEPARATORS), key=lambda found: found[:2])
+    roles, width, header, separator, above = max(map(header_under, _SEPARATORS), key=lambda found: found[:2])
     if roles and width == 1:
         # With one column, a comma is part of the utterance.
         separator = "\x1f"
     spaced = width > 1 and all(cell.startswith(" ") for cell in header[1:])
-    return Dialect(separator, spaced, header if roles else None, index)
+    return Dialect(separator, spaced, header if roles else None, above)
 
 
 def delimited_rows(source: Source, dialect: Dialect) -> Iterator[list[str]]:
@@ -70,7 +71,7 @@ def regular_columns(source: Source, dialect: Dialect) -> list[Any] | None:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(data),
             pyarrow.csv.ReadOptions(
-                block_size=2**22, column_names=names, skip_rows_after_names=dialect.rows_above + 1
+                block_size=2**22, column_names=names, skip_rows_after_names=len(dialect.above) + 1
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=dialect.separator, newlines_in_values=b'"' in data, ignore_empty_lines=False

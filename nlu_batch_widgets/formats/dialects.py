@@ -9,6 +9,7 @@ import pandas as pd
 from ..frames import Array, texts
 from ..suite import CASE_COLUMNS
 from . import limits
+from .answer_headers import plain_signs
 from .draft import Draft, with_extras
 from .finishing import check_count
 from .headers import roles_for, squeezed
@@ -27,7 +28,7 @@ from .source import Source
 Spellings = Mapping[str, Sequence[str]]
 
 CASE_KEYS: Spellings = dict.fromkeys(("text", "intent", "entities", "id"), ())
-_TABLE_KEYS = set(map(squeezed, CASE_COLUMNS)) - set(CASE_KEYS)
+_TABLE_KEYS = set(map(squeezed, CASE_COLUMNS)) - set(CASE_KEYS) | plain_signs() | {"answer"}
 _NLUDEVOPS_RESULT_KEYS = {*CASE_KEYS, "score", "textscore", "timestamp", "utteranceid", "intents"}
 
 
@@ -65,8 +66,10 @@ def _dialect(source: Source, records: list[Record]) -> str | None:
     answers_nludevops = source.suite is not None and source.suite.format == "nludevops"
     if "speechfile" in keys or (answers_nludevops and keys <= _NLUDEVOPS_RESULT_KEYS):
         return "nludevops"
-    if "entities" not in keys or source.suite is not None:
+    if source.suite is not None:
         return None
+    if "entities" not in keys:
+        return "luis" if keys <= set(CASE_KEYS) and "lines" not in source.parsed else None
     return "clu" if keys & {"language", "dataset"} else "luis"
 
 

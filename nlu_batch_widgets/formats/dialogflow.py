@@ -4,6 +4,7 @@ import pandas as pd
 
 from ..frames import Column, where
 from . import cells
+from .answer_headers import ANSWER_ROLES
 from .dialects import predicted_keys
 from .draft import Draft, with_extras
 from .examples import Label, label_frame
@@ -33,7 +34,11 @@ def read(source: Source) -> Draft:
     cases = pd.DataFrame({role: table.column(role) for role in ("id", "text", "intent")})
     table.refuse_missing_intents(where(table.named("expected_parameters").isna()))
     cases["intent"] = _intents(cases["intent"])
-    extras = (item for item in table.others(table.roles) if squeezed(item[0]) not in _OWN_COLUMNS)
+    extras = (
+        item
+        for item in table.others(table.roles.keys() - ANSWER_ROLES)
+        if squeezed(item[0]) not in _OWN_COLUMNS
+    )
     draft = Draft(with_extras(cases, extras), table.rows, table.unit)
     draft.reject_all(table.faults)
     draft.entities = _parameters(draft, table.named("expected_parameters"), "expected_parameters")

@@ -89,10 +89,10 @@ class Draft:
 
 def with_extras(cases: pd.DataFrame, extras: Iterable[tuple[str, Any]]) -> pd.DataFrame:
     """Add a file's own columns to the cases, renaming any that would take the place of another."""
-    columns = dict(cases.items())
+    columns, ours = dict(cases.items()), {*columns_of(cases), "expected_response"}
     for name, values in extras:
         free, number = name, 1
-        while free in columns_of(cases) or free == "expected_response" or free in columns:
+        while free in ours or free in columns:
             number += 1
             free = f"{name} ({number})"
         columns[free] = values

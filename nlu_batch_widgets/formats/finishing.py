@@ -13,6 +13,7 @@ from ..frames import Array, folded, is_written, nonempty, repeat_numbers, where
 from ..identity import derived_ids, text_hashes, utterance_keys
 from ..suite import NONE_INTENTS, Suite
 from . import limits
+from .answer_checks import check_answers
 from .draft import Draft
 from .repair import reject_misplaced_predictions, repair_labels
 from .source import Source
@@ -33,6 +34,8 @@ def finish(draft: Draft, source: Source, *, skip_invalid: bool, **details: Any) 
     _settle_ids(draft, keys, repeats)
     if repeats.any():
         _warn_of_conflicts(draft, keys, repeats, none_intents)
+    if "expected_response" in draft.cases:
+        check_answers(draft, source, details.get("methods", ()))
 
     problems = sorted([*source.problems, *draft.problems], key=lambda problem: problem.row or 0)
     errors = [problem for problem in problems if problem.severity == "error"]
@@ -80,6 +83,8 @@ def _settle_blank_intents(draft: Draft, source: Source, none_intents: tuple[str,
         if not none_intents:
             raise SuiteError("blank_intent='none' needs a name for no intent, but none_intents is empty.")
         intent = intent.mask(blank, none_intents[0])
+    elif "expected_response" in draft.cases:
+        pass  # A case with no intent still has its answer tested.
     elif len(blank) > 1 and blank.all():
         draft.note("No case has an intent, so intents are not scored.")
     else:

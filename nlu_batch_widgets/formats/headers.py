@@ -1,9 +1,10 @@
 """Knows what people call the columns of a table, and which row is its header."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from ..errors import listed, quoted
+from .answer_headers import ACTUAL_RESPONSE, ANSWER_ROLES, Roles, with_answers, with_replies
 from .source import Source
 
 _TRUTH = ("expected", "true", "gold", "golden", "correct", "groundtruth", "labeled", "labelled", "target")
@@ -53,15 +54,30 @@ _RESULT_ROLES = {
     "tied_intents": ("tiedintents",),
     "ranking": ("ranking intentranking",),
     "reason": ("reason",),
-    "response": ("response",),
+    "response": (ACTUAL_RESPONSE, "response"),
     "capabilities": ("capabilities",),
+    "sources": ("sources",),
+    "judgements": ("judgements",),
     "latency": ("latencyseconds",),
     "asked": ("asked",),
 }
 # Beside a column that is plainly the expectation, these are what the bot said.
 _PREDICTED_BESIDE_EXPECTED = ("actualintent actuallabel actual", "intent intentname")
-_ROLE_WORDS = {"text": "the utterance", "intent": "the expected intent", "predicted": "the predicted intent"}
-_ROLE_SYNONYMS = {"expected": "intent", "utterance": "text", "prediction": "predicted"}
+_ROLE_WORDS = {
+    "text": "the utterance",
+    "intent": "the expected intent",
+    "predicted": "the predicted intent",
+    "expected_response": "the expected response",
+    "response": "the bot's response",
+}
+_ROLE_SYNONYMS = {
+    "expected": "intent",
+    "utterance": "text",
+    "prediction": "predicted",
+    "expected_answer": "expected_response",
+    "actual_response": "response",
+    "method": "methods",
+}
 
 
 def squeezed(name: str) -> str:
@@ -69,17 +85,17 @@ def squeezed(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-def roles_for(*, results: bool) -> Mapping[str, Sequence[str]]:
+def roles_for(*, results: bool) -> Roles:
     return _SUITE_ROLES | _RESULT_ROLES if results else _SUITE_ROLES
 
 
 def _chosen(source: Source) -> dict[str, str | None]:
     chosen = {_ROLE_SYNONYMS.get(role, role): name for role, name in source.columns.items()}
-    roles = roles_for(results=source.wants_run)
+    roles = {**roles_for(results=source.wants_run), **ANSWER_ROLES}
     if unknown := [role for role in chosen if role not in roles]:
         raise source.error(
             f"can't take {quoted(unknown[0])} in columns=. Map one of ours to one of yours, as in "
-            f"{{'text': 'Wording'}}. Ours are {listed(roles, 30)}."
+            f"{{'text': 'Wording'}}. Ours are {listed(roles, 40)}."
         )
     return chosen
 
@@ -87,26 +103,33 @@ def _chosen(source: Source) -> dict[str, str | None]:
 def find_header(source: Source, rows: Sequence[Sequence[str]]) -> tuple[int, int] | None:
     """Return the index of the row that is the header, and how many roles it names. Rows above are titles."""
     chosen = {role: squeezed(str(name)) for role, name in _chosen(source).items() if name is not None}
-    roles = roles_for(results=source.wants_run)
+    roles = {**ANSWER_ROLES, **roles_for(results=source.wants_run)}
     known = {name: role for role, tiers in roles.items() for tier in tiers for name in tier.split()}
     known |= {name: role for role, name in chosen.items()}
-    widest, lone = 0, None
+    widest, lone, commented = 0, None, None
     for index, row in enumerate(rows):
         cells = [cell for cell in row if cell.strip()]
         if not cells or (cells[0].startswith("# ") and len(cells[0]) > 12):
             continue
         named = {known.get(squeezed(cell)) for cell in cells} - {None}
-        if len(named) > 1 and named & {"text", "predicted", "id" if source.suite else "text"}:
+        is_header = len(named) > 1 and named & {"text", "predicted", "id" if source.suite else "text"}
+        if is_header and not cells[0].startswith("# "):
             return index, len(named)
+        if is_header or commented:
+            # A short comment that names columns is the header, unless the real one follows the comments.
+            commented = (index, len(named)) if is_header else commented
+            if cells[0].startswith("#"):
+                continue
+            break
         # One familiar word could be an intent's name, so it counts only above narrower rows.
         if "text" in named and (len(cells) > widest or (widest == 1 and lone is None and index < 5)):
             lone = index, 1
         widest = max(widest, len(cells))
-    return lone
+    return commented or lone
 
 
-def assign_roles(source: Source, header: Sequence[str]) -> dict[str, int]:
-    """Return the position of the column that plays each role."""
+def assign_roles(source: Source, header: Sequence[str], *, has_methods: bool = False) -> dict[str, int]:
+    """Return the position of the column that plays each role. `has_methods`: its cells name test methods."""
     names = [squeezed(name) for name in header]
     chosen = _chosen(source)
     assigned: dict[str, int] = {}
@@ -143,6 +166,14 @@ def assign_roles(source: Source, header: Sequence[str]) -> dict[str, int]:
         }
         if not {"predictedentities", "expected"} & set(names):
             roles["predicted_entities"] = ("entities",)
+        if source.suite.tests_answers:
+            has_intents = bool(source.suite.cases["intent"].count())
+            roles = {**with_replies(roles, has_intents=has_intents)}
+            if not has_intents:
+                roles = {"response": roles["response"], **roles}
+    else:
+        free = {name for index, name in enumerate(names) if index not in assigned.values()}
+        roles = with_answers(roles, free, chosen, has_methods)
     for role, tiers in roles.items():
         assign(role, tiers)
     if (

@@ -7,8 +7,10 @@ import pandas as pd
 from ..errors import quoted
 from ..frames import Column, conform, where
 from ..prediction import ranked, with_details
+from ..run import PREDICTION_COLUMNS
 from ..suite import LABEL_COLUMNS
 from . import cells
+from .answer_cells import has_answers, read_answers, split_names
 from .draft import Draft, with_extras
 from .source import Source
 from .tables import Table, read_table, records_in
@@ -28,11 +30,18 @@ def recognises_records(source: Source) -> bool:
 
 def read(source: Source) -> Draft:
     table = read_table(source)
+    return read_cases(table, tests_answers=has_answers(table))
+
+
+def read_cases(table: Table, *, tests_answers: bool, usual_methods: tuple[str, ...] = ()) -> Draft:
+    source = table.source
     if source.suite is None or "id" not in table.roles:
         table.require("text")
     extras = dict(table.others(table.roles))
     scored = SCORED_COLUMNS if extras.keys() >= set(SCORED_COLUMNS) else ()
     cases = pd.DataFrame({role: table.column(role) for role in ("id", "text", "intent")}, copy=False)
+    if tests_answers and source.suite is None:
+        cases["expected_response"] = table.column("expected_response")
     cases = with_extras(cases, (item for item in table.others(table.roles) if item[0] not in scored))
     draft = Draft(cases, table.rows, table.unit)
     draft.reject_all(table.faults)
@@ -41,6 +50,8 @@ def read(source: Source) -> Draft:
         draft.reject_all((position, lost) for position in where(cases["text"].isna()))
     if source.suite is None:
         _read_expectations(table, draft)
+        if tests_answers:
+            read_answers(table, draft, usual_methods)
     if source.wants_run:
         _read_predictions(table, draft)
     return draft
@@ -69,8 +80,10 @@ def _read_expectations(table: Table, draft: Draft) -> None:
 
 
 def _read_predictions(table: Table, draft: Draft) -> None:
-    if "predicted_entities" not in table.roles:
-        table.require("predicted")
+    suite = table.source.suite
+    tests_answers = "expected_response" in draft.cases if suite is None else suite.tests_answers
+    if not table.roles.keys() & {"predicted", "predicted_entities"}:
+        table.require("response" if tests_answers else "predicted")
     error = _filled(table.column("error"))
     verdicts = error.str.lower().isin(["true", "false", "yes", "no", "0", "1"])
     if verdicts.any() and verdicts.sum() == error.count():
@@ -89,11 +102,15 @@ def _read_predictions(table: Table, draft: Draft) -> None:
     for role in ("confidence", "latency"):
         if role in table.roles:
             predictions[role] = cells.numbers(draft, table.column(role), role)
-    for role, name in (("tied_intents",) * 2, ("predicted_traits", "traits"), ("capabilities",) * 2):
+    for role, name in (("tied_intents",) * 2, ("predicted_traits", "traits")):
         if role in table.roles:
-            predictions[name] = cells.names(
-                draft, table.column(role), role, () if name == "tied_intents" else None
-            )
+            predictions[name] = cells.names(draft, table.column(role), role, PREDICTION_COLUMNS[name].default)
+    if "sources" in table.roles:
+        # A judgement holds only for the very passages that were judged, spaces and all.
+        predictions["sources"] = cells.names(draft, table.column("sources"), "sources", tidy=str)
+    if "capabilities" in table.roles:
+        used = table.column("capabilities")
+        predictions["capabilities"] = cells.names(draft, used, "capabilities", None, split_names)
     fault = 'the ranking is {}. Write JSON such as [["greet", 0.9], ["thank", 0.1]].'
     rankings = cells.parsed(draft, table.column("ranking"), _ranking, fault)
     found = cells.entities(draft, table.column("predicted_entities"), "predicted_entities")
@@ -104,6 +121,7 @@ def _read_predictions(table: Table, draft: Draft) -> None:
             [(position, *candidate) for position, ranking in rankings for candidate in ranking],
             columns=["case", "intent", "confidence", "details"],
         ),
+        "judgements": cells.judgements(draft, table.column("judgements")),
     }
 
 

@@ -8,20 +8,25 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from ..frames import TEXT, Column, filled, plain, texts, where
+from ..frames import NAMES, TEXT, Column, filled, plain, texts, where
 from ..prediction import jsonable
 from ..run import Run
-from ..suite import NONE_INTENTS, Suite
+from ..suite import ANSWER_COLUMNS, NONE_INTENTS, Suite
+from .answer_headers import ANSWER_ROLES, plain_signs, with_replies
 from .formulas import GUARD_COLUMN, with_guards
 from .headers import roles_for, squeezed
 from .plain_table import LIST_COLUMNS, SCORED_COLUMNS
+from .tables import holds_methods
 
 to_json = json.JSONEncoder(ensure_ascii=False, default=jsonable).encode
 
 
 def suite_table(suite: Suite) -> pd.DataFrame:
     """Return a row a case. Columns that would be empty throughout are left out."""
-    return _with_extras(_expectations(suite), suite, results=False)
+    columns = _expectations(suite)
+    if suite.tests_answers and not columns["intent"].count():
+        del columns["intent"]
+    return _with_extras(columns, suite, results=False)
 
 
 def run_table(run: Run, scored: dict[str, Column] | None = None) -> pd.DataFrame:
@@ -45,10 +50,13 @@ def run_table(run: Run, scored: dict[str, Column] | None = None) -> pd.DataFrame
         "reason": said["reason"],
         "response": said["response"],
         "capabilities": _list_cells(said["capabilities"], None),
+        "sources": _list_cells(said["sources"], ()),
+        "judgements": _judgement_cells(run.judgements, len(run)),
         "latency_seconds": said["latency"],
         **({"asked": said["asked"]} if run.partial else {}),
     }
-    columns |= {name: cells for name, cells in optional.items() if cells.count()}
+    needed = ("expected_response", "response") if run.suite.tests_answers else ()
+    columns |= {name: cells for name, cells in optional.items() if cells.count() or name in needed}
     return _with_extras(columns, run.suite, results=True)
 
 
@@ -70,6 +78,12 @@ def _expectations(suite: Suite) -> dict[str, Column]:
         optional["fully_labelled"] = cases["fully_labelled"]
     if suite.none_intents != NONE_INTENTS:
         optional["none_intents"] = texts([to_json(suite.none_intents)] * len(suite))
+    if suite.tests_answers:
+        columns["expected_response"] = cases["expected_response"]
+        for name, kind in ANSWER_COLUMNS.items():
+            optional[name] = _list_cells(cases[name], ()) if kind is NAMES else cases[name]
+        if suite.methods:
+            optional["set_methods"] = texts([to_json(suite.methods)] * len(suite))
     return columns | {name: cells for name, cells in optional.items() if cells.count()}
 
 
@@ -79,7 +93,17 @@ def _with_extras(columns: dict[str, Column], suite: Suite, *, results: bool) -> 
     reserved = set(map(squeezed, SCORED_COLUMNS)) if results else set()
     # A column named "input" can make the table look like Kore's.
     reserved |= {"input", squeezed(GUARD_COLUMN)}
-    for tiers in roles_for(results=results).values():
+    roles = roles_for(results=results)
+    if suite.tests_answers:
+        roles = {**ANSWER_ROLES, **(with_replies(roles, has_intents=True) if results else roles)}
+    else:
+        reserved |= plain_signs() | {"answer"}
+        reserved |= {
+            squeezed(name)
+            for name in suite.extra_columns
+            if holds_methods(name, suite.cases[name].astype("str"))
+        }
+    for tiers in roles.values():
         for tier in tiers:
             reserved.update(tier.split())
             if written.intersection(tier.split()):
@@ -120,6 +144,13 @@ def _ranking_cells(frame: pd.DataFrame, cases: int) -> Column:
     rows = zip(*(plain(frame[name]) for name in ("intent", "confidence", "details")), strict=True)
     candidates = [(name, score, json.loads(facts)) if facts else (name, score) for name, score, facts in rows]
     return _cells_by_case(frame["case"], candidates, cases)
+
+
+def _judgement_cells(frame: pd.DataFrame, cases: int) -> Column:
+    fields = frame.drop(columns="case")
+    rows = zip(*(plain(column) for _, column in fields.items()), strict=True)
+    found = [{name: cell for name, cell in zip(fields, row, strict=True) if cell is not None} for row in rows]
+    return _cells_by_case(frame["case"], found, cases)
 
 
 def _cells_by_case(owners: Column, items: list[Any], cases: int) -> Column:

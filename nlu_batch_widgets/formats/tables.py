@@ -1,7 +1,7 @@
 """A table of text cells under a header, from a file's rows or from a DataFrame."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
@@ -17,6 +17,7 @@ from .delimited import ROWS_SEARCHED_FOR_A_HEADER, BrokenRow, delimited_rows, fi
 from .finishing import check_count
 from .formulas import without_guards
 from .headers import assign_roles, find_header, missing_column, squeezed
+from .method_cells import names_methods
 from .records import as_text, check_width, extra_fields, objects_in
 from .source import Source
 from .workbooks import sheet_rows
@@ -36,6 +37,8 @@ class Table:
     """Each row's number, as a spreadsheet shows it. Empty rows are gone."""
     faults: list[tuple[int, str]] = field(default_factory=list)
     unit: str = "row"
+    above: list[str] = field(default_factory=list)
+    """The titles and comments above the header, a row each."""
 
     def __post_init__(self) -> None:
         self.header, self.cells = without_guards(self.header, self.cells)
@@ -47,7 +50,8 @@ class Table:
 
     @cached_property
     def roles(self) -> dict[str, int]:
-        return assign_roles(self.source, self.header)
+        has_methods = any(holds_methods(*column) for column in zip(self.header, self.cells, strict=True))
+        return assign_roles(self.source, self.header, has_methods=has_methods)
 
     def _ends_with_totals(self) -> bool:
         last = [
@@ -95,6 +99,16 @@ class Table:
                 'as pandas reads the intent "None" as missing. Read the file with keep_default_na=False, or '
                 'say what these rows mean with blank_intent="none" or blank_intent="unlabelled".'
             )
+
+
+def holds_methods(name: str, cells: Column) -> bool:
+    """A column named just "method" could say how a case was collected, so its cells must tell."""
+    return squeezed(name) in ("method", "methods") and any(map(names_methods, cells.dropna().unique()[:20]))
+
+
+def _lines(rows: Iterable[list[str]]) -> list[str]:
+    """A comment that has no quotes around it was split at its commas."""
+    return [",".join(cell for cell in row if cell.strip()).strip() for row in rows]
 
 
 def read_table(source: Source) -> Table:
@@ -159,7 +173,7 @@ def _from_delimited(source: Source) -> Table:
     check_width(source, len(kept), len(cells))
     if not len(kept):
         raise source.error("has a header but no cases.")
-    return Table(source, dialect.header, cells, kept + dialect.rows_above + 2)
+    return Table(source, dialect.header, cells, kept + len(dialect.above) + 2, above=_lines(dialect.above))
 
 
 def _without_empty_rows(cells: list[Column], rows: int) -> tuple[list[Column], Array]:
@@ -193,7 +207,7 @@ def table_of_rows(source: Source, rows: Iterator[list[str]]) -> Table:
     if not kept:
         raise source.error("has a header but no cases.")
     columns = [texts(pa.concat_arrays(parts)) for parts in zip(*blocks, strict=True)]
-    return Table(source, header, columns, np.concatenate(numbers), faults)
+    return Table(source, header, columns, np.concatenate(numbers), faults, above=_lines(head[:index]))
 
 
 def _block(

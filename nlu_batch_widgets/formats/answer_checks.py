@@ -1,0 +1,63 @@
+"""The checks that every format shares for a suite that tests answers."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from ..errors import SuiteError
+from ..frames import nonempty, plain, where
+from ..identity import conversations
+from ..methods import METHODS, check_of, checks_of
+from ..suite import Suite
+from .draft import Draft
+from .source import Source
+
+_INPUTS = {
+    "expected_response": "an expected response",
+    "keywords": "keywords or an expected response",
+    "expected_capabilities": "expected capabilities",
+}
+
+
+def lowered(error: SuiteError) -> str:
+    """Return an error's message as it goes after a row's number."""
+    return str(error)[0].lower() + str(error)[1:]
+
+
+def check_answers(draft: Draft, source: Source, set_methods: Iterable[str]) -> None:
+    try:
+        methods = tuple(str(check_of(text)) for text in set_methods)
+    except SuiteError as error:
+        raise source.error(f"has a fault in the methods of the set. {error}") from None
+    _reject_unknown_methods(draft)
+    _reject_later_turns(draft)
+    usable = where(~draft.rejected)
+    suite = Suite(draft.cases, draft.entities, methods=methods)
+    checks = checks_of(suite.take(usable) if draft.rejected.any() else suite).dropna(subset="lacks")
+    method, lacks = plain(checks["method"]), plain(checks["lacks"])
+    draft.warn(
+        usable[checks["case"].to_numpy()],
+        lambda index: (
+            f"{METHODS[method[index]].title} needs {_INPUTS[lacks[index]]}, and the case has none. "
+            "Write it in, or choose another method."
+        ),
+    )
+
+
+def _reject_unknown_methods(draft: Draft) -> None:
+    positions = nonempty(draft.cases["methods"])
+    codes, lists = pd.factorize(draft.cases["methods"].take(positions))
+    for code, texts in enumerate(lists):
+        try:
+            for text in texts:
+                check_of(text)
+        except SuiteError as error:
+            draft.reject_all((position, lowered(error)) for position in positions[codes == code])
+
+
+def _reject_later_turns(draft: Draft) -> None:
+    """Without one of its turns, the rest of a conversation would test something else."""
+    for turns in conversations(draft.cases) if draft.rejected.any() else ():
+        for first in where(draft.rejected[turns])[:1]:
+            fault = f"it continues the conversation of {draft.place(turns[first])}, which can't be used."
+            draft.reject_all((turn, fault) for turn in turns[first:] if not draft.rejected[turn])
