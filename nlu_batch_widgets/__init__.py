@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from .formats import load_run, load_suite
     from .prediction import Entity, Prediction
     from .run import Run
-    from .running import run_suite
+    from .running import judge, run_suite
     from .scoring import Report, score
     from .suite import Suite
     from .targets.baseline import Baseline
@@ -26,6 +26,7 @@ __all__ = [
     "SuiteError",
     "TargetError",
     "Workspace",
+    "judge",
     "load_run",
     "load_suite",
     "run_suite",
@@ -44,6 +45,7 @@ _HOMES = {
     "SuiteError": "errors",
     "TargetError": "errors",
     "Workspace": "workspace",
+    "judge": "running",
     "load_run": "formats",
     "load_suite": "formats",
     "run_suite": "running",

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
 
@@ -104,6 +105,19 @@ def builtin_methods(methods: Methods) -> list[str] | None:
     return None if methods is None else texts
 
 
+def with_methods(suite: Suite, methods: str | Iterable[str] | None) -> Suite:
+    """Return the suite with these methods for every case, in place of its own."""
+    if methods is None:
+        return suite
+    texts = tuple(str(check_of(text)) for text in ([methods] if isinstance(methods, str) else methods))
+    cases = (
+        suite.cases.drop(columns="methods")
+        if suite.tests_answers
+        else suite.cases.assign(expected_response=None)
+    )
+    return replace(suite, cases=cases, methods=texts)
+
+
 def checks_of(suite: Suite, instead: Iterable[str] | None = None) -> pd.DataFrame:
     """Return a row for each method of each case, ordered by `case`, with the fields of a `Check`.
 
@@ -117,9 +131,7 @@ def checks_of(suite: Suite, instead: Iterable[str] | None = None) -> pd.DataFram
     elif suite.tests_answers:
         own = nonempty(cases["methods"])
         codes, lists = pd.factorize(cases["methods"].take(own))
-        groups = [
-            (own[rows], lists[int(code)]) for code, rows in pd.Series(own).groupby(codes).indices.items()
-        ]
+        groups = [(own[codes == code], texts) for code, texts in enumerate(lists)]
         others = np.setdiff1d(np.arange(len(suite)), own, assume_unique=True)
         groups += [(others, suite.methods)] if suite.methods else _suggested(suite, others)
     filled = _filled_cells(suite)

@@ -85,7 +85,7 @@ class Run:
     notes: str = ""
 
     stopped: str = ""
-    """Why the run is not at its end: `running`, `cancelled`, `interrupted` or `failed`."""
+    """Why the run is not at its end: `running`, `partial`, `cancelled`, `interrupted` or `failed`."""
 
     stop_reason: str = ""
     """What made it fail."""
@@ -125,9 +125,12 @@ class Run:
     def status(self) -> str:
         """`success`, `success with warning`, `failed`, `partial`, `cancelled`, `interrupted` or `running`."""
         said = self.predictions
-        return status_of(
-            len(self), said["asked"].sum(), said["error"].count(), self.suite.skipped_rows, self.stopped
-        )
+        return status_of(len(self), said["asked"].sum(), said["error"].count(), self.warnings, self.stopped)
+
+    @property
+    def warnings(self) -> int:
+        """How many rows of the suite's file were skipped, and judgements ended in errors."""
+        return self.suite.skipped_rows + int(self.judgements["error"].count())
 
     @property
     def latency(self) -> dict[str, float]:
@@ -169,12 +172,12 @@ class Run:
         )
 
 
-def status_of(total: int, asked: int, errors: int, skipped_rows: int, stopped: str) -> str:
-    if asked < total or stopped == "running":
+def status_of(total: int, asked: int, errors: int, warnings: int, stopped: str) -> str:
+    if asked < total or stopped:
         return stopped or "partial"
     if errors == total:
         return "failed"
-    return "success with warning" if errors or skipped_rows else "success"
+    return "success with warning" if errors or warnings else "success"
 
 
 def checked_notes(notes: str) -> str:

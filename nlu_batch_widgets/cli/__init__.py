@@ -2,6 +2,7 @@
 
 import io
 import sys
+import warnings
 from typing import Any
 
 import click
@@ -23,7 +24,11 @@ class _Commands(click.Group):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
-            return super().invoke(context)
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_: click.echo(
+                    printable(f"Warning: {message}"), err=True
+                )
+                return super().invoke(context)
         except BrokenPipeError:
             raise
         except (SuiteError, TargetError, OSError) as error:

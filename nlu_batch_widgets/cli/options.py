@@ -92,6 +92,15 @@ counting = click.option(
 )
 
 
+methods = click.option(
+    "--method",
+    "methods",
+    metavar="NAME[:SCORE]",
+    multiple=True,
+    help="Test every answer this way, as in text_similarity:80, in place of the suite's own. Repeat it.",
+)
+
+
 def _results_file(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
     if path and path.suffix.lower() not in (".csv", ".xlsx", ".json", ".nlurun"):
         raise click.BadParameter("end the name with .csv or .xlsx or, for the whole run, .nlurun or .json.")

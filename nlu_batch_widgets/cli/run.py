@@ -30,11 +30,13 @@ LATEST = "latest"
     "--retry-errors", is_flag=True, help="Resume, and also ask again the cases that ended in errors."
 )
 @click.option("--background", is_flag=True, help="Start the run in a process of its own, and return.")
+@click.option("--profile", metavar="NAME", help="Ask the target as this profile of nlu-batch.toml.")
 @click.option("--notes", default="", help="Notes to keep with the run.")
 @click.option("--concurrency", type=click.IntRange(1), help="How many calls may be under way at once.")
 @options.workspace
 @options.threshold
 @options.counting
+@options.methods
 @options.out("a table of results")
 @options.reading_options
 @options.as_json
@@ -50,10 +52,10 @@ def run(**given: Any) -> None:
         given |= {"path": Path(given["resume"]), "resume": LATEST}
     if given["retry_errors"]:
         given["resume"] = given["resume"] or LATEST
-    if given["train"] and any(given[name] for name in ("target", "version", "resume", "background")):
-        raise click.UsageError(
-            "--train stores no run, so takes no --target, --version, --resume or --background."
-        )
+    if given["train"] and any(
+        given[name] for name in ("target", "version", "profile", "resume", "background")
+    ):
+        raise click.UsageError("--train stores no run, so takes none of the options for --target.")
     if not given["resume"] and not (given["path"] and (given["train"] or given["target"])):
         raise click.UsageError("Give a SUITE, and either --train FILE or --target NAME.")
     if given["out"] and (given["background"] or given["version"] == "both"):

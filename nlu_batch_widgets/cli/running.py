@@ -10,8 +10,9 @@ from typing import Any
 
 import click
 
-from ..errors import printable
+from ..errors import SuiteError, printable
 from ..formats import load_suite
+from ..methods import checks_of, with_methods
 from ..run import Run
 from ..running import run_suite
 from ..scoring.report import Counting
@@ -28,6 +29,8 @@ class Request:
     train: Path | None
     target: str | None
     version: str | None
+    profile: str | None
+    methods: tuple[str, ...]
     resume: str | None
     retry_errors: bool
     background: bool
@@ -59,10 +62,12 @@ class Request:
 
     def _suite(self, path: Path, workspace: Workspace | None = None) -> Suite:
         if workspace and not path.exists() and str(path) in set(workspace.suites()["name"]):
-            return workspace.suite(str(path))
-        suite = load_suite(path, **self.reading)
+            return with_methods(workspace.suite(str(path)), self.methods or None)
+        suite = with_methods(load_suite(path, **self.reading), self.methods or None)
         suite.require_labels()
         mention_problems(suite, path)
+        if not suite.has_labels and checks_of(suite)["lacks"].notna().all():
+            raise SuiteError(f"{path.name} has nothing to score: every case lacks what its method needs.")
         return suite
 
     def _with_baseline(self, train: Path) -> Run:
@@ -78,7 +83,8 @@ class Request:
             train, **{key: self.reading[key] for key in self.reading.keys() - {"format", "sheet"}}
         )
         mention_problems(examples, train)
-        run = run_suite(suite, Baseline(examples), concurrency=self.concurrency)
+        judge = Workspace(self.workspace).language_model() if suite.tests_answers else None
+        run = run_suite(suite, Baseline(examples), concurrency=self.concurrency, judge=judge)
         run.notes = self.notes
         return run
 
@@ -90,7 +96,7 @@ class Request:
         if self.target and PUBLISHED not in workspace.targets().get(self.target, ()):
             workspace.target(self.target, PUBLISHED)
         first = self._one(workspace, suite, DEVELOPMENT)
-        if first.partial and not self.background:
+        if first.stopped and not self.background:
             return [first]
         return [first, self._one(workspace, suite, PUBLISHED)]
 
@@ -109,7 +115,10 @@ class Request:
             raise click.UsageError("There is no such run to resume. `nlu-batch runs` lists the stored ones.")
         # With the suite edited since, a new run takes over the answers that still apply.
         options |= {"version": earlier.version if earlier else version, "notes": self.notes, "reuse": earlier}
-        options["retry_errors"] = self.retry_errors
+        options |= {
+            "retry_errors": self.retry_errors,
+            "profile": earlier.profile if earlier else self.profile,
+        }
         if self.background:
             return workspace.load_run(workspace.start(suite, target, **options))
         return workspace.run(suite, target, **options)
@@ -119,8 +128,14 @@ class Request:
             return None
         runs = workspace.runs()
         wanted: dict[str, Any] = {"target": self.target, "version": version, "suite": suite and suite.name}
+        wanted["profile"] = self.profile or ("" if self.target else None)
         if self.resume != LATEST:
-            wanted |= {"id": int(self.resume), "suite": None, "version": self.version}
+            wanted |= {
+                "id": int(self.resume),
+                "suite": None,
+                "version": self.version,
+                "profile": self.profile,
+            }
         for column, value in wanted.items():
             runs = runs if value is None else runs[runs[column] == value]
         if len(runs):
@@ -134,8 +149,8 @@ def _say_what_next(run: Run) -> None:
     if run.id is None:
         return
     advice = "."
-    if run.partial:
+    if run.stopped:
         advice = f". Finish it with: nlu-batch run --resume {run.id}"
-    elif run.predictions["error"].count():
+    elif run.predictions["error"].count() or run.judgements["error"].count():
         advice = f". Retry its errors with: nlu-batch run --resume {run.id} --retry-errors"
     click.echo(printable(f"{run.stop_reason} Stored as run {run.id}{advice}".strip()), err=True)

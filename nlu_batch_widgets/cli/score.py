@@ -15,6 +15,8 @@ from . import options
 @click.option("--suite", type=options.INPUT, help="Take the expectations from this suite.")
 @options.threshold
 @options.counting
+@options.methods
+@click.option("--judge", is_flag=True, help="First have [llm], or the semantic extra, judge what needs it.")
 @options.out("the Kore.ai-style report")
 @options.reading_options
 @options.as_json
@@ -25,6 +27,8 @@ def score(
     suite: Path | None,
     threshold: float | None,
     counting: Any,
+    methods: tuple[str, ...],
+    judge: bool,
     out: Path | None,
     reading: dict[str, Any],
     as_json: bool,
@@ -32,6 +36,7 @@ def score(
     """Score recorded predictions. No bot is called."""
     from ..exports.reports import WRITERS
     from ..formats import load_run
+    from ..methods import with_methods
     from .results import mention_problems, present, scored
 
     options.check_destination(out, path, suite)
@@ -44,7 +49,17 @@ def score(
         run = Workspace(workspace).load_run(run_id)
     else:
         raise click.UsageError("Give either a RESULTS file, with or without --suite, or --run RUN.")
+    run.suite = with_methods(run.suite, methods or None)
+    if judge:
+        run = _judged(run, workspace)
     report = scored(run, threshold, counting)
     if out:
         (report if out.suffix.lower() in WRITERS else run).save(out)
     present(report, as_json=as_json)
+
+
+def _judged(run: Any, folder: Path) -> Any:
+    from ..running import judge
+    from ..workspace import Workspace
+
+    return judge(run, Workspace(folder).language_model())

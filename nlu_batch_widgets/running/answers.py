@@ -30,6 +30,7 @@ ANSWERS = pa.schema(
         "sources": pa.list_(_TEXT),
         "entities": pa.list_(pa.struct({name: _ENTITY_TYPES.get(name, _TEXT) for name in ENTITY_FIELDS})),
         "ranking": pa.list_(pa.struct({"intent": _TEXT, "confidence": _NUMBER, "details": _TEXT})),
+        "provisional": pa.bool_(),
         "error": _TEXT,
     }
 )
@@ -42,9 +43,13 @@ def answers_table(answers: Sequence[Answer]) -> pa.Table:
     return pa.Table.from_arrays(arrays, schema=ANSWERS)
 
 
+def settled(table: pa.Table) -> pa.Table:
+    return table.filter(pc.invert(table["provisional"]))
+
+
 def with_answers(run: Run, tables: Sequence[pa.Table]) -> Run:
     """Return the run with these answers in it. A later answer to a case replaces an earlier one."""
-    if not tables:
+    if not any(map(len, tables)):
         return run
     table = pa.concat_tables(tables)
     latest = np.full(len(run), -1)
@@ -52,7 +57,7 @@ def with_answers(run: Run, tables: Sequence[pa.Table]) -> Run:
     table, fresh = table.take(latest[latest >= 0]).combine_chunks(), latest >= 0
     cases = np.flatnonzero(fresh)
 
-    said = table.drop_columns(["case", "entities", "ranking"])
+    said = table.drop_columns(["case", "entities", "ranking", "provisional"])
     predictions = conform(from_arrow(said, PREDICTION_COLUMNS), PREDICTION_COLUMNS)
     if not fresh.all():
         predictions = pd.concat([run.predictions[~fresh], predictions.set_axis(cases)]).sort_index()

@@ -2,8 +2,6 @@
 
 import asyncio
 import random
-import uuid
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from time import monotonic
@@ -11,15 +9,14 @@ from typing import NamedTuple, TypeAlias
 
 import pyarrow as pa
 
-from ..frames import Array, plain
-from ..suite import Suite
 from ..targets.base import Failure, Pace
+from .agenda import CUT_SHORT, UNCERTAIN, Agenda, unanswered
 from .answers import answers_table
 from .callers import Caller, with_timeout
 from .models import TURN_SECONDS, Turn
 from .outages import OutageWatch
 from .pacing import Pacer
-from .replies import Answer, Question, Setting
+from .replies import Answer, Question
 
 _SAVE_SECONDS = 0.25
 _GRACE_SECONDS = 1.0
@@ -42,19 +39,20 @@ class Plan(NamedTuple):
     first_turn: int = 1
     largest_turn: int = 1
     remote: bool = False
+    converses: bool = True
+    """Whether the turns of a conversation go to the target in order, with their context."""
+    acts: bool = False
+    """Whether a call may have effects, so that one which may have arrived must never be repeated."""
 
 
 class Engine:
-    def __init__(self, suite: Suite, positions: Array, plan: Plan, save: Save | None) -> None:
-        self._texts = plain(suite.cases["text"])
-        self._parents = suite.cases["parent_intents"].to_numpy()
-        self._pending = deque[int](positions.tolist())
-        self._setting = Setting(uuid.uuid4().hex[:16], None, suite.tests_answers and not suite.has_labels)
-        self._plan, self._save = plan, save
+    def __init__(self, agenda: Agenda, plan: Plan, save: Save | None) -> None:
+        self._agenda, self._pending, self._plan, self._save = agenda, agenda.pending, plan, save
+        self._saving = asyncio.Lock()
         self._turn_size = plan.first_turn
         self._pacer = Pacer(plan.pace)
         self._watch = OutageWatch(self._pending, can_go_down=plan.remote)
-        self._unsaved: list[Answer] = []
+        self._unsaved = list(agenda.abandoned)
         self._calling: dict[asyncio.Task[None] | None, Turn] = {}
         self._collected: dict[Turn, int] = {}
         self.tables: list[pa.Table] = []
@@ -96,15 +94,16 @@ class Engine:
                 await self._flush()
 
     async def _flush(self) -> None:
-        # A call that hangs must not hold back the answers before it in its turn.
-        for turn in self._calling.values():
-            self._collect(turn)
-        answers, self._unsaved = self._unsaved, []
-        table = answers_table(answers) if answers else None
-        if table is not None:
-            self.tables.append(table)
-        if self._save and not await asyncio.to_thread(self._save, table):
-            self.stopping = self.cancelled = True
+        async with self._saving:
+            # A call that hangs must not hold back the answers before it in its turn.
+            for turn in self._calling.values():
+                self._collect(turn)
+            answers, self._unsaved = self._unsaved, []
+            table = answers_table(answers) if answers else None
+            if table is not None:
+                self.tables.append(table)
+            if self._save and not await asyncio.to_thread(self._save, table):
+                self.stopping = self.cancelled = True
 
     def _collect(self, turn: Turn) -> None:
         """Record the turn's good answers that have not been recorded yet."""
@@ -121,29 +120,64 @@ class Engine:
         await asyncio.sleep(place * _STAGGER_SECONDS)
         pending, rested = self._pending, monotonic()
         while pending and not self.stopping:
-            size = min(self._turn_size, len(pending) // self._plan.pace.concurrency) or 1
-            cases = [pending.popleft() for _ in range(size)]
-            questions = [
-                Question(case, self._texts[case], self._parents[case], self._setting, case) for case in cases
-            ]
-            answers = await self._call(caller, questions)
-            pending.extendleft(reversed(cases[len(answers) :]))
-            for question, answer in zip(questions, answers, strict=False):
-                if answer.failure:
-                    await self._retry(caller, question, answer)
+            if self._agenda.conversations or (self._plan.acts and self._save):
+                first = pending.popleft()
+                await self._converse(caller, self._agenda.conversations.get(first, [first]))
+            else:
+                await self._take_turn(caller)
             # An async function that never awaits would otherwise keep the loop to itself.
             if not self._plan.remote and monotonic() - rested > 0.01:
                 await asyncio.sleep(0)
                 rested = monotonic()
 
-    async def _call(self, caller: Caller, questions: Sequence[Question]) -> list[Answer]:
+    async def _take_turn(self, caller: Caller) -> None:
+        size = min(self._turn_size, len(self._pending) // self._plan.pace.concurrency) or 1
+        cases = [self._pending.popleft() for _ in range(size)]
+        questions = list(map(self._agenda.question, cases))
+        answers = await self._call(caller, questions)
+        self._pending.extendleft(reversed(cases[len(answers) :]))
+        for question, answer in zip(questions, answers, strict=False):
+            if answer.failure:
+                await self._retry(caller, question, answer)
+
+    async def _converse(self, caller: Caller, cases: list[int]) -> None:
+        earlier: tuple[tuple[str, str | None], ...] = ()
+        for number, case in enumerate(cases, 1):
+            question = self._agenda.question(case)
+            question = question._replace(
+                first_turn=cases[0], turns=earlier, is_last_turn=number == len(cases)
+            )
+            answers = await self._call(caller, [question], cases if self._plan.acts and not earlier else ())
+            if not (answers and (answer := await self._retry(caller, question, answers[0]))):
+                return
+            if answer.failure:
+                self._unsaved += [unanswered(later, CUT_SHORT) for later in cases[number:]]
+                self.done += len(cases) - number
+                self.errors += len(cases) - number
+                return
+            earlier += ((question.text, answer.response),)
+
+    async def _call(
+        self, caller: Caller, questions: Sequence[Question], at_risk: Sequence[int] = ()
+    ) -> list[Answer]:
+        """The cases `at_risk` are saved as errors first, so that not even a crash gets them sent twice."""
         started = await self._pacer.start()
         task, turn = asyncio.current_task(), Turn(questions)
         self._calling[task] = turn
         try:
             if not self.stopping:
+                if at_risk:
+                    self._unsaved += [unanswered(case, UNCERTAIN) for case in at_risk]
+                    await self._flush()
                 await caller(turn)
+        except asyncio.CancelledError:
+            turn.interrupted = True
+            raise
         finally:
+            if self._plan.acts and turn.interrupted:
+                self._unsaved += [
+                    unanswered(cut.case, UNCERTAIN) for cut in questions[len(turn.answers) :][:1]
+                ]
             self._collect(turn)
             del self._calling[task], self._collected[turn]
             answers = turn.answers
@@ -160,8 +194,11 @@ class Engine:
             self._turn_size = min(size, self._plan.largest_turn)
         return answers
 
-    async def _retry(self, caller: Caller, question: Question, answer: Answer) -> None:
-        """Ask again for as long as that is safe and allowed, and record the error if none of it helps."""
+    async def _retry(self, caller: Caller, question: Question, answer: Answer) -> Answer | None:
+        """Ask again for as long as that is safe and allowed, and record the error if none of it helps.
+
+        Returns the last answer, or None if the run stopped first.
+        """
         retries = refusals = 0
         while (failure := answer.failure) and failure.retry:
             if self._pacer.refusals >= _REFUSALS_OF_A_RUN or (failure.wait or 0) > _LONGEST_WAIT:
@@ -177,15 +214,16 @@ class Engine:
             else:
                 break
             if self.stopping or not (answers := await self._call(caller, [question])):
-                return
+                return None
             answer = answers[0]
         if answer.failure is None:
-            return
+            return answer
         self._unsaved.append(answer)
         self.done += 1
         self.errors += 1
         if self._watch.failed(answer.case, answer.failure) and self._pending:
             self._give_up(answer.failure)
+        return answer
 
     def _give_up(self, failure: Failure) -> None:
         self.outage = self.outage or failure

@@ -79,10 +79,10 @@ def executor_of(given: Any) -> tuple[Executor, int]:
 
 
 class _Pools:
-    def __init__(self, executor: Executor, size: int, model: Model) -> None:
+    def __init__(self, executor: Executor, size: int, model: Model, *, resend: bool) -> None:
         self._given, self._size, self._parcel = executor, size, _Parcel(model)
         self._run = uuid.uuid4().hex
-        self._current = executor
+        self._current, self._resend = executor, resend
         self._quarantine = asyncio.Lock()
 
     async def call(self, turn: Turn) -> None:
@@ -94,6 +94,9 @@ class _Pools:
             # One dead worker breaks a process pool for good.
             self.close()
             self._current = self._new_pool(self._size)
+        if not self._resend:
+            turn.answers.append(failure_to(turn.questions[0], error, math.nan))
+            return
         async with self._quarantine:
             await self._find_culprit(turn, isolate=isinstance(error, BrokenProcessPool))
 
@@ -140,6 +143,8 @@ class _Pools:
 
 
 @asynccontextmanager
-async def executor_caller(model: Model, executor: Executor, size: int) -> AsyncIterator[Caller]:
-    with closing(_Pools(executor, size, model)) as pools:
+async def executor_caller(
+    model: Model, executor: Executor, size: int, *, resend: bool
+) -> AsyncIterator[Caller]:
+    with closing(_Pools(executor, size, model, resend=resend)) as pools:
         yield pools.call

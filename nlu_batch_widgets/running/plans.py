@@ -1,6 +1,7 @@
 """Works out how to call a target, and what to record about it."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -11,9 +12,10 @@ import numpy as np
 import pandas as pd
 
 from ..errors import quoted
+from ..methods import with_methods
 from ..run import Run
 from ..suite import Suite
-from ..targets.base import Pace, Rate, Service
+from ..targets.base import Pace, Profile, Rate, Service
 from .callers import Jobs, async_caller, service_caller, thread_caller
 from .engine import Plan
 from .models import Function, model_of
@@ -25,8 +27,8 @@ PACE_SETTINGS = ("concurrency", "rate", "timeout", "retries")
 
 
 @dataclass
-class LocalTarget:
-    """A function or model, with what the settings say about it."""
+class NamedTarget:
+    """A function, a model or a live bot, with what the settings say about it."""
 
     target: Any
     name: str
@@ -34,6 +36,11 @@ class LocalTarget:
     intents: tuple[str, ...] = ()
     entities: tuple[str, ...] = ()
     pace: dict[str, Any] = field(default_factory=dict)
+    profile: Profile | None = None
+
+
+def profile_of(target: Any) -> Profile | None:
+    return target.profile if isinstance(target, NamedTarget) else None
 
 
 def checked_pace(**settings: Any) -> dict[str, Any]:
@@ -53,18 +60,22 @@ def checked_pace(**settings: Any) -> dict[str, Any]:
 
 
 def plan_for(target: Any, suite: Suite, jobs: Jobs, executor: Any, settings: dict[str, Any]) -> Plan:
-    if isinstance(target, LocalTarget):
+    if isinstance(target, NamedTarget):
         return plan_for(target.target, suite, jobs, executor, target.pace | settings)
     choices = {name: value for name, value in settings.items() if name != "rate"}
     if "rate" in settings:
         choices["rates"] = (Rate(settings["rate"]),) if math.isfinite(settings["rate"]) else ()
     if isinstance(target, Service):
         pace = target.pace._replace(**choices)
-        return Plan(service_caller(target, suite, pace), pace, remote=True)
+        return Plan(service_caller(target, suite, pace), pace, remote=True, acts=target.may_act(suite))
 
     model, pace = model_of(target), Pace()._replace(**choices)
+    is_function = isinstance(model, Function)
+    acts = is_function and suite.tests_answers
+    pace = pace._replace(retries=0) if acts else pace
+    plan = partial(Plan, converses=is_function, acts=acts)
     # A rate and a timeout are per call, and a turn of a function is many calls.
-    one_by_one = isinstance(model, Function) and (pace.rates or pace.timeout)
+    one_by_one = is_function and (pace.rates or pace.timeout or (acts and executor))
     turns = (model.first_turn, 1 if one_by_one else _LARGEST_TURN)
     if executor is not None:
         from .executors import executor_caller, executor_of
@@ -72,28 +83,30 @@ def plan_for(target: Any, suite: Suite, jobs: Jobs, executor: Any, settings: dic
         executor, size = executor_of(executor)
         # A second turn waits behind each worker, unless that wait would count against a timeout.
         pace = pace._replace(concurrency=choices.get("concurrency", size if pace.timeout else 2 * size))
-        return Plan(executor_caller(model, executor, size), pace, *turns)
+        return plan(executor_caller(model, executor, size, resend=not acts), pace, *turns)
     if isinstance(model, Function) and model.is_async:
         pace = pace._replace(concurrency=choices.get("concurrency", _ASYNC_CONCURRENCY))
-        return Plan(async_caller(model), pace)
+        return plan(async_caller(model), pace)
     if pace.concurrency > 1 or pace.timeout:
         jobs.add_threads(min(pace.concurrency, len(suite)))
-    return Plan(thread_caller(model, jobs), pace, *turns)
+    return plan(thread_caller(model, jobs), pace, *turns)
 
 
-def unasked_run(suite: Suite, target: Any) -> Run:
+def unasked_run(suite: Suite, target: Any, methods: str | Iterable[str] | None = None) -> Run:
     """Return a run that has a snapshot of the suite and no answers yet."""
     if not isinstance(suite, Suite):
         raise TypeError(f"The suite must be a Suite, from load_suite, not a {type(suite).__name__}.")
+    suite = with_methods(suite, methods)
     frames = {name: getattr(suite, name).copy(deep=False) for name in ("cases", "entities", "problems")}
-    inner = target.target if isinstance(target, LocalTarget) else target
+    inner = target.target if isinstance(target, NamedTarget) else target
     inner = inner.func if isinstance(inner, partial) else inner
     names = (getattr(target, "name", None), getattr(inner, "__name__", None), type(inner).__name__)
     return Run(
         replace(suite, **frames),
         pd.DataFrame({"asked": np.zeros(len(suite), bool)}),
         target=next(name for name in names if isinstance(name, str)),
-        version=target.version if isinstance(target, Service | LocalTarget) else "",
+        version=target.version if isinstance(target, Service | NamedTarget) else "",
+        profile=getattr(profile_of(target), "name", ""),
         known_intents=_names(target, "intents") or _names(inner, "intents") or _names(inner, "classes_"),
         known_entities=_names(target, "entities") or _names(inner, "entities"),
         scale=inner.scale if isinstance(inner, Service) else "absent",

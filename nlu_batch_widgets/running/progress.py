@@ -12,7 +12,7 @@ Progress: TypeAlias = bool | Callable[[int, int], object] | None
 
 @contextmanager
 def progress_display(
-    progress: Progress, engine: Engine, before: int, total: int
+    progress: Progress, label: str | None, engine: Engine, before: int, total: int
 ) -> Iterator[Callable[[], None]]:
     """Yield a function that brings the display up to date. `before` cases were done by an earlier run."""
     if progress is False:
@@ -32,7 +32,7 @@ def progress_display(
 
         # With disable=None, a log file gets no bar.
         disable = False if progress else None
-        with tqdm(total=total, initial=before, unit=" cases", disable=disable, miniters=0) as bar:
+        with tqdm(desc=label, total=total, initial=before, unit=" cases", disable=disable, miniters=0) as bar:
 
             def draw() -> None:
                 notes = [counted(engine.errors, "error")] if engine.errors else []

@@ -21,10 +21,10 @@ from ..prediction import (
     with_details,
 )
 from ..targets.base import CallError, Context, Failure
-from ..targets.secrets import without_secrets
+from ..targets.secrets import Secrets, without_secrets
 
 _FIELDS = tuple(field.name for field in fields(Prediction))
-_OTHER_NAMES = {"label": "intent", "score": "confidence", "intent_ranking": "ranking"}
+_OTHER_NAMES = {"label": "intent", "score": "confidence", "intent_ranking": "ranking", "answer": "response"}
 _LONGEST_MESSAGE = 2_000
 
 
@@ -36,6 +36,8 @@ class Setting(NamedTuple):
     profile: Mapping[str, Any] | None
     wants_response: bool
     """Whether a bare string is the response, and not the intent."""
+    secrets: Secrets | None
+    """The profile's credentials, which a function might echo."""
 
 
 class Question(NamedTuple):
@@ -72,33 +74,40 @@ class Answer(NamedTuple):
     sources: list[str] | None = None
     entities: list[tuple[Any, ...]] | None = None
     ranking: list[tuple[str, float, str | None]] | None = None
+    provisional: bool = False
+    """It stands in for an answer that is on its way, and counts only if the run stops before that."""
     failure: Failure | None = None
 
 
 def answer_to(question: Question, reply: Any, latency: float) -> Answer:
     """Return the reply as a row. One that makes no sense is that case's error."""
     if question.setting.wants_response and isinstance(reply, str):
-        return Answer(question.case, latency, response=optional_text(reply))
+        reply = Prediction(response=reply)
     if type(reply) is str:
         return Answer(question.case, latency, _name(reply))
     try:
         return _row(question, reply if isinstance(reply, Prediction) else _prediction(reply), latency)
     except (TypeError, ValueError) as error:
         message = f"The reply can't be understood: {error}."
-        return Answer(question.case, latency, failure=_failure(message))
+        return Answer(question.case, latency, failure=_failure(question, message))
 
 
 def failure_to(question: Question, error: BaseException, latency: float) -> Answer:
     if isinstance(error, CallError):
         return Answer(question.case, latency, failure=error.failure)
     message = f"{type(error).__name__}: {error}".removesuffix(": ")
-    return Answer(question.case, latency, failure=_failure(message)._replace(retry=True))
+    return Answer(question.case, latency, failure=_failure(question, message)._replace(retry=True))
 
 
-def _failure(message: str) -> Failure:
-    message = without_secrets(str(optional_text(message)))[:_LONGEST_MESSAGE]
+def _failure(question: Question, message: str) -> Failure:
+    message = without_secrets(str(_shown(question, message)))[:_LONGEST_MESSAGE]
     # Request ids and addresses differ from call to call, though the cause does not.
     return Failure(message, re.sub(r"\w*\d\w*", "#", message))
+
+
+def _shown(question: Question, value: Any) -> str | None:
+    text, secrets = optional_text(value), question.setting.secrets
+    return secrets.hide(text) if text and secrets else text
 
 
 def _prediction(reply: Any) -> Prediction:
@@ -172,10 +181,12 @@ def _row(question: Question, prediction: Prediction, latency: float) -> Answer:
         tied,
         confidence,
         _names(prediction.traits),
-        optional_text(prediction.reason),
-        optional_text(prediction.response),
+        _shown(question, prediction.reason),
+        _shown(question, prediction.response),
         _names(prediction.capabilities),
-        _names(prediction.sources or None),
+        [str(_shown(question, source)) for source in _names(prediction.sources) or ()]
+        if prediction.sources
+        else None,
         entities,
         with_details(ranking, prediction.details),
     )

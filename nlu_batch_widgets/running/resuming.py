@@ -19,6 +19,11 @@ def with_earlier_answers(run: Run, earlier: Run) -> Run:
             f"That run asked the {earlier.version} version of {quoted(earlier.target)}, so it can't be "
             f"finished by the {run.version} version of {quoted(run.target)}. Start a new run."
         )
+    if earlier.profile != run.profile:
+        raise TargetError(
+            f"That run was made as {quoted(earlier.profile) if earlier.profile else 'nobody'}, so it can't "
+            f"be finished as {quoted(run.profile) if run.profile else 'nobody'}. Start a new run."
+        )
     before = pd.Index(earlier.suite.cases["id"]).get_indexer(pd.Index(run.suite.cases["id"]))
     same = (before >= 0) & (utterance_keys(earlier.suite.cases)[before] == utterance_keys(run.suite.cases))
     kept = where(same)
@@ -33,6 +38,7 @@ def with_earlier_answers(run: Run, earlier: Run) -> Run:
         predictions=pd.concat([answered, run.predictions[~same]]).sort_index(),
         entities=moved(earlier.entities),
         rankings=moved(earlier.rankings),
+        judgements=moved(earlier.judgements),
         started=earlier.started,
         notes=earlier.notes,
     )

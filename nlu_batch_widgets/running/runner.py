@@ -1,25 +1,22 @@
-"""`run_suite`: starts the engine, waits for it, and says how the run ended."""
+"""`run_suite` and `judge`."""
 
-import asyncio
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
-from ..errors import TargetError, counted
-from ..frames import where
+from ..errors import TargetError
+from ..methods import builtin_methods, checks_of
 from ..run import Run
 from ..suite import Suite
-from .answers import with_answers
-from .callers import Jobs, start_thread
-from .engine import Engine, Save
-from .plans import checked_pace, plan_for, unasked_run
-from .progress import Progress, progress_display
+from .completing import complete
+from .engine import Save
+from .judging import Memory, judge_for, warn_of_gaps, with_judgements
+from .plans import unasked_run
+from .progress import Progress
 from .resuming import with_earlier_answers
-
-_REDRAW_SECONDS = 0.1
 
 
 def run_suite(
@@ -29,6 +26,8 @@ def run_suite(
     concurrency: int | None = None,
     progress: Progress = None,
     executor: Executor | None = None,
+    judge: Any = None,
+    methods: str | Iterable[str] | None = None,
     rate: float | None = None,
     timeout: float | None = None,
     retries: int | None = None,
@@ -49,6 +48,9 @@ def run_suite(
         progress: False for no bar, or a function to call with the cases done and the total. By default
             a terminal or a notebook gets a bar.
         executor: Where to run a local model: any `concurrent.futures.Executor`, or a Dask `Client`.
+        judge: The language model, as `targets.OpenAIChat`, for answers that need a judge. Without one, the
+            `semantic` extra compares meaning. False leaves judging for later.
+        methods: How to test every answer, in place of the suite's own methods.
         rate: The most calls to start in a second.
         timeout: The seconds after which a call fails.
         retries: How often to repeat a failed call. A function is repeated only if you set this.
@@ -59,46 +61,53 @@ def run_suite(
     Raises:
         TargetError: If the run stopped early with no answer, as every call failed in the same way.
     """
-    run = unasked_run(suite, target)
+    run = unasked_run(suite, target, methods)
     if resume is not None:
         run = with_earlier_answers(run, resume)
     elif retry_errors:
         raise ValueError("retry_errors needs the run whose errors to retry, as in resume=run.")
     pace = {"concurrency": concurrency, "rate": rate, "timeout": timeout, "retries": retries}
     save: Save | None = None if cancel is None else lambda answers: not cancel.is_set()
-    return announced(
-        complete(run, target, save, retry_errors=retry_errors, progress=progress, executor=executor, **pace)
+    options = {"retry_errors": retry_errors, "progress": progress, "executor": executor}
+    return announced(ask_and_judge(run, target, judge, save, None, **options, **pace))
+
+
+def judge(run: Run, judge: Any = None, *, methods: Any = None, progress: Progress = None, **pace: Any) -> Run:
+    """Return the run with its answers judged. The bot is not called, and nor is the judge for what it has
+    judged already; judgements that ended in errors are tried again.
+
+    Args:
+        judge: A language model, as `targets.OpenAIChat`. Without one, the `semantic` extra compares meaning.
+        methods: As in `score`, if you will score with other methods than the suite's.
+        pace: `concurrency`, `rate`, `timeout` and `retries`, for the judge's calls.
+    """
+    checks = checks_of(run.suite, builtin_methods(methods))
+    model = judge_for(checks, judge)
+    warn_of_gaps(run, checks, model)
+    if model is None:
+        return run
+    run = replace(run, stopped=run.stopped if run.partial else "")
+    return with_judgements(
+        run, checks, model, chosen=judge is not None, retry_errors=True, progress=progress, **pace
     )
 
 
-def complete(
-    run: Run,
-    target: Any,
-    save: Save | None,
-    *,
-    retry_errors: bool = False,
-    progress: Progress = None,
-    executor: Executor | None = None,
-    **pace: Any,
+def ask_and_judge(
+    run: Run, target: Any, judge: Any, save: Save | None, memory: Memory | None, **options: Any
 ) -> Run:
-    """Ask what the run lacks, and return it as it stands when that ends, however it ends."""
-    said, jobs = run.predictions, Jobs()
-    positions = where(~said["asked"] | (said["error"].notna() & retry_errors))
-    engine = Engine(
-        run.suite, positions, plan_for(target, run.suite, jobs, executor, checked_pace(**pace)), save
+    """Say what will be invalid, before anything is paid for. Then ask the target, and then the judge."""
+    if not run.suite.tests_answers:
+        return complete(run, target, save, **options)
+    checks = checks_of(run.suite)
+    model = judge_for(checks, judge)
+    warn_of_gaps(run, checks if judge is not False else checks.dropna(subset="lacks"), model)
+    run = complete(run, target, save, **options)
+    if model is None or run.stopped:
+        return run
+    passed_on = {name: options.get(name) for name in ("retry_errors", "progress")}
+    return with_judgements(
+        run, checks, model, chosen=judge is not None, memory=memory, save=save, **passed_on
     )
-    with progress_display(progress, engine, len(run) - len(positions), len(run)) as redraw:
-        _wait_for(engine, jobs, redraw)
-    run = replace(
-        with_answers(run, engine.tables), stopped="cancelled" if engine.cancelled else "", stop_reason=""
-    )
-    if engine.outage:
-        run.stopped = "failed"
-        run.stop_reason = (
-            f"Stopped after {int(run.predictions['asked'].sum()):,} of {counted(len(run), 'case')}, because "
-            f"calls to {run.target} kept failing in the same way. {engine.outage.message}"
-        )
-    return run
 
 
 def announced(run: Run) -> Run:
@@ -108,40 +117,3 @@ def announced(run: Run) -> Run:
             raise TargetError(run.stop_reason, run=run)
         warnings.warn(f"{run.stop_reason} What was answered is kept, and can be resumed.", stacklevel=3)
     return run
-
-
-def _wait_for(engine: Engine, jobs: Jobs, redraw: Callable[[], None]) -> None:
-    """Run the engine on a thread of its own, since this one may be inside a notebook's event loop."""
-    crashes: list[BaseException] = []
-    ended = threading.Event()
-
-    def run_engine() -> None:
-        try:
-            asyncio.run(engine.run())
-        except BaseException as error:  # noqa: BLE001  It is raised again below.
-            crashes.append(error)
-        finally:
-            ended.set()
-            jobs.close()
-
-    def wait() -> None:
-        while not ended.is_set():
-            redraw()
-            if jobs.has_threads:
-                ended.wait(_REDRAW_SECONDS)
-            else:
-                jobs.serve(_REDRAW_SECONDS)
-
-    start_thread(run_engine)
-    # The first Ctrl-C asks the engine to stop. Whoever presses it three times will not wait for that.
-    for _ in range(3):
-        try:
-            wait()
-            break
-        except KeyboardInterrupt:
-            continue
-        finally:
-            engine.stopping = True
-    if crashes:
-        raise crashes[0]
-    redraw()

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypedDict
 
 from ..errors import TargetError
@@ -25,6 +26,20 @@ class Context(TypedDict):
     is_last_turn: bool
     profile: Mapping[str, Any] | None
     """Whom to ask as: the profile's `name` and its variables."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The account that a target is asked as."""
+
+    name: str
+    variables: Mapping[str, Any] = field(repr=False)
+    credentials: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """For a Python function. A live bot gets them as its own settings."""
+
+    @property
+    def context(self) -> Mapping[str, Any]:
+        return {**self.variables, **self.credentials, "name": self.name}
 
 
 class Rate(NamedTuple):

@@ -19,7 +19,7 @@ def main(run_id: int, options: str) -> None:
             runs.update(db, run_id, launched=None)
 
         def make_target() -> object:
-            return Settings(folder).target(facts["target"], facts["version"])
+            return Settings(folder).target(facts["target"], facts["version"], facts["profile"])
 
         carry_out(store, run_id, make_target, progress=False, **json.loads(options))
 

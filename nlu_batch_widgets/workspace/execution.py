@@ -13,9 +13,10 @@ from typing import Any
 from ..formats.saved_runs import packed
 from ..run import Run
 from ..running.plans import unasked_run
-from ..running.runner import complete
+from ..running.runner import ask_and_judge
 from ..targets.secrets import without_secrets
 from . import locks, runs
+from .settings import Settings
 from .store import Store, StoreError
 
 
@@ -34,15 +35,19 @@ def claimed(store: Store, run: Run | int) -> Iterator[int]:
         yield run
 
 
-def carry_out(store: Store, run_id: int, make_target: Callable[[], Any], **options: Any) -> Run:
+def carry_out(
+    store: Store, run_id: int, make_target: Callable[[], Any], judge: Any = None, **options: Any
+) -> Run:
     """Ask what a run lacks, saving each answer as it comes. The caller holds the run's lock."""
     try:
-        run, target = runs.read(store, run_id), make_target()
+        run, target = runs.read(store, run_id, to_resume=True), make_target()
+        if judge is None and run.suite.tests_answers:
+            judge = Settings(store.folder.parent).language_model()
         fresh = unasked_run(run.suite, target)
         run = replace(run, known_intents=fresh.known_intents, known_entities=fresh.known_entities)
         run.scale = "points" if fresh.scale == "points" else run.scale
         journal = runs.Journal(store, run_id, run)
-        run = complete(run, target, journal.save, **options)
+        run = ask_and_judge(run, target, judge, journal.save, journal, **options)
         journal.close(run)
     except Exception as error:
         _record_failure(store, run_id, without_secrets(str(error) or type(error).__name__))

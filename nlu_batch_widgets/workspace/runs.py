@@ -14,15 +14,29 @@ import pyarrow as pa
 from ..errors import SuiteError
 from ..formats import load_run
 from ..formats.saved_runs import packed
+from ..frames import Column
 from ..run import Run, status_of
-from ..running.answers import with_answers
+from ..running.answers import settled, with_answers
+from ..running.engine import Save
 from ..scoring import score
 from . import locks
 from .store import Store, StoreError, now
 
 _SECONDS_TO_LAUNCH = 30
 _FIGURES = ("pass_rate", "accuracy", "f1", "entity_f1")
-_LISTED = ("id", "suite", "revision", "target", "version", "started", "status", "asked", "total", "errors")
+_LISTED = (
+    "id",
+    "suite",
+    "revision",
+    "target",
+    "version",
+    "profile",
+    "started",
+    "status",
+    "asked",
+    "total",
+    "errors",
+)
 
 
 def add(db: sqlite3.Connection, run: Run, snapshot: bytes) -> int:
@@ -35,15 +49,19 @@ def add(db: sqlite3.Connection, run: Run, snapshot: bytes) -> int:
         "started": now(),
         "notes": run.notes,
         "total": len(run),
-        "skipped_rows": run.suite.skipped_rows,
-        "asked": int(run.predictions["asked"].sum()),
-        "errors": int(run.predictions["error"].count()),
+        "profile": run.profile,
+        **_counts(run),
         "stopped": "running",
     }
     marks = ", ".join("?" * len(facts))
     added = db.execute(f"INSERT INTO runs ({', '.join(facts)}) VALUES ({marks})", list(facts.values()))
     db.execute("INSERT INTO snapshots VALUES (?, ?)", [added.lastrowid, snapshot])
     return int(added.lastrowid or 0)
+
+
+def _counts(run: Run) -> dict[str, int]:
+    said = run.predictions
+    return {"asked": int(said["asked"].sum()), "errors": int(said["error"].count()), "warnings": run.warnings}
 
 
 def update(db: sqlite3.Connection, run_id: int, **facts: Any) -> None:
@@ -63,17 +81,20 @@ def _with_status(store: Store, facts: dict[str, Any]) -> dict[str, Any]:
     launching = facts["launched"] and abs(time.time() - facts["launched"]) < _SECONDS_TO_LAUNCH
     if facts["stopped"] == "running" and not launching and not locks.is_held(store.folder, facts["id"]):
         facts["stopped"] = "interrupted"
-    counts = (facts[name] for name in ("total", "asked", "errors", "skipped_rows", "stopped"))
+    counts = (facts[name] for name in ("total", "asked", "errors", "warnings", "stopped"))
     return facts | {"status": status_of(*counts)}
 
 
-def read(store: Store, run_id: int) -> Run:
+def read(store: Store, run_id: int, *, to_resume: bool = False) -> Run:
     with store.reading() as db:
         facts = facts_of(store, db, run_id)
         snapshot = db.execute("SELECT content FROM snapshots WHERE run = ?", [run_id]).fetchone()[0]
         batches = db.execute("SELECT content FROM answers WHERE run = ? ORDER BY id", [run_id]).fetchall()
     run = load_run(io.BytesIO(snapshot))
-    run = with_answers(run, [pa.ipc.open_stream(batch[0]).read_all() for batch in batches])
+    tables = [pa.ipc.open_stream(batch[0]).read_all() for batch in batches]
+    run = with_answers(
+        run, list(map(settled, tables)) if facts["stopped"] == "running" and not to_resume else tables
+    )
     run.suite.revision = facts["revision"]
     return replace(run, **{name: facts[name] for name in ("id", "notes", "stopped", "stop_reason")})
 
@@ -97,7 +118,7 @@ def listing(store: Store) -> pd.DataFrame:
 
 
 class Journal:
-    """Writes a run's answers as they arrive. Whoever has one holds that run's lock."""
+    """Writes a run's answers and judgements as they arrive. Whoever has one holds that run's lock."""
 
     def __init__(self, store: Store, run_id: int, run: Run) -> None:
         self._store, self._id = store, run_id
@@ -108,8 +129,9 @@ class Journal:
         """Store these answers, and return whether the run is still wanted."""
         with self._store.reading() if answers is None else self._store.writing() as db:
             if answers is not None:
-                cases, sink = answers["case"].to_numpy(), pa.BufferOutputStream()
-                self._asked[cases], self._failed[cases] = True, answers["error"].is_valid().to_numpy()
+                certain, sink = settled(answers), pa.BufferOutputStream()
+                cases = certain["case"].to_numpy()
+                self._asked[cases], self._failed[cases] = True, certain["error"].is_valid().to_numpy()
                 with pa.ipc.new_stream(sink, answers.schema) as stream:
                     stream.write_table(answers)
                 db.execute(
@@ -118,14 +140,49 @@ class Journal:
                 update(db, self._id, asked=int(self._asked.sum()), errors=int(self._failed.sum()))
             return not db.execute("SELECT cancelling FROM runs WHERE id = ?", [self._id]).fetchone()[0]
 
+    def recall(self, judge: str, keys: Column) -> pd.DataFrame:
+        with self._store.reading() as db:
+            rows = db.execute(
+                "SELECT key, score, reason FROM judgements "
+                "WHERE judge = ? AND key IN (SELECT value FROM json_each(?))",
+                [judge, json.dumps(keys.tolist())],
+            ).fetchall()
+        return pd.DataFrame(list(map(tuple, rows)), columns=["key", "score", "reason"])
+
+    def saver(self, judge: str, keys: Column) -> Save:
+        by_case = keys.tolist()
+
+        def save(verdicts: pa.Table | None) -> bool:
+            if verdicts is not None:
+                rows = zip(
+                    *(verdicts[name].to_pylist() for name in ("case", "confidence", "reason")), strict=True
+                )
+                with self._store.writing() as db:
+                    db.executemany(
+                        "INSERT OR REPLACE INTO judgements VALUES (?, ?, ?, ?)",
+                        [
+                            (judge, by_case[case], mark, reason)
+                            for case, mark, reason in rows
+                            if 0 <= mark <= 100
+                        ],
+                    )
+            return self.save(None)
+
+        return save
+
     def close(self, run: Run) -> None:
         """Record how the run ended, and fold its answers into its snapshot."""
         figures = {f"latency_{rank}": seconds for rank, seconds in run.latency.items()}
-        if not run.partial:
+        if not run.stopped:
             with suppress(SuiteError):  # A suite without labels has no figures.
                 summary = score(run).summary
                 figures |= {name: summary[name] for name in _FIGURES}
-        ending = {"stopped": run.stopped, "stop_reason": run.stop_reason, "figures": json.dumps(figures)}
+        ending: dict[str, Any] = {
+            "stopped": run.stopped,
+            "stop_reason": run.stop_reason,
+            "figures": json.dumps(figures),
+        }
+        ending |= _counts(run)
         snapshot = packed(run)
         try:
             with self._store.writing() as db:

@@ -4,18 +4,20 @@ import importlib
 import inspect
 import sys
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from ..errors import TargetError, listed, quoted
 from ..formats import load_suite
-from ..running.plans import PACE_SETTINGS, LocalTarget, checked_pace
+from ..running.plans import PACE_SETTINGS, NamedTarget, checked_pace
 from ..targets import SECRET_SETTINGS, SERVICES
-from ..targets.base import Service
+from ..targets.base import Profile, Service
 from ..targets.secrets import without_secrets
-from ..targets.web.settings import reject_unknown
+from ..targets.web.settings import reject_unknown, secret_from
 
 FILE = "nlu-batch.toml"
 DEVELOPMENT, PUBLISHED = "development", "published"
@@ -37,9 +39,15 @@ class Settings:
             self._document = {}
         except ValueError as error:
             raise TargetError(f"{FILE} is not valid TOML in UTF-8: {error}.") from None
-        self._targets: dict[str, Table] = self._document.get("targets", {})
-        if not (isinstance(self._targets, dict) and all(isinstance(t, dict) for t in self._targets.values())):
-            raise TargetError(f"{FILE}: each target needs a table of its own, such as [targets.support].")
+        self._targets, self._profiles = self._tables_under("targets"), self._tables_under("profiles")
+
+    def _tables_under(self, heading: str) -> dict[str, Table]:
+        tables = self._document.get(heading, {})
+        if not (isinstance(tables, dict) and all(isinstance(table, dict) for table in tables.values())):
+            raise TargetError(
+                f"{FILE}: each of the {heading} needs a table of its own, as in [{heading}.NAME]."
+            )
+        return tables
 
     def versions(self) -> dict[str, tuple[str, ...]]:
         return {
@@ -47,18 +55,44 @@ class Settings:
             for name, table in self._targets.items()
         }
 
-    def outline(self, name: str, version: str) -> Any:
+    def profiles(self) -> list[str]:
+        return list(self._profiles)
+
+    def language_model(self) -> Service | None:
+        if "llm" not in self._document:
+            return None
+        with _placed("llm"):
+            return _service(SERVICES["openai"], dict(self._document["llm"]))
+
+    def outline(self, name: str, version: str, profile: str | None = None) -> Any:
         """Return the target with its settings checked, but with no code loaded and no model trained."""
         kind, table = self._table(name, version)
-        try:
+        credentials, persona = self._profile(profile) if profile else ({}, None)
+        with _placed(f"targets.{name}"):
             if kind in _NEEDED_BY_LOCAL_TYPE:
-                return _local(name, version, _NEEDED_BY_LOCAL_TYPE[kind], table)
-            return _service(name, version, SERVICES[kind], table)
-        except (TargetError, TypeError, ValueError) as error:
-            raise TargetError(f"{FILE}, [targets.{name}]: {without_secrets(str(error))}") from None
+                target = _local(name, version, _NEEDED_BY_LOCAL_TYPE[kind], table)
+                names = {key.removesuffix("_env"): variable for key, variable in credentials.items()}
+                secrets = {key: str(secret_from(key, None, variable)) for key, variable in names.items()}
+                return replace(target, profile=persona and replace(persona, credentials=secrets))
+            service = _service(SERVICES[kind], table | credentials | {"name": name, "version": version})
+            return NamedTarget(service, name, version, profile=persona) if persona else service
 
-    def target(self, name: str, version: str) -> Any:
-        target, (kind, table) = self.outline(name, version), self._table(name, version)
+    def _profile(self, name: str) -> tuple[Table, Profile]:
+        """Return a profile's credentials, which replace a target's own, and what the target is told of it."""
+        if name not in self._profiles:
+            known = (
+                f"It has {listed(map(quoted, self._profiles))}." if self._profiles else "Add [profiles.NAME]."
+            )
+            raise TargetError(f"{FILE} has no profile {quoted(name)}. {known}")
+        table = self._profiles[name]
+        credentials = {key: value for key, value in table.items() if key.endswith("_env")}
+        with _placed(f"profiles.{name}"):
+            _refuse_secrets(table)
+            reject_unknown("A profile", table.keys() - credentials, ["variables", "description", "token_env"])
+            return credentials, Profile(name, dict(table.get("variables", {})))
+
+    def target(self, name: str, version: str, profile: str | None = None) -> Any:
+        target, (kind, table) = self.outline(name, version, profile), self._table(name, version)
         if kind == "python":
             target.target = self._imported(name, table["function"])
         elif kind == "baseline":
@@ -111,6 +145,14 @@ class Settings:
             ) from None
 
 
+@contextmanager
+def _placed(heading: str) -> Iterator[None]:
+    try:
+        yield
+    except (TargetError, TypeError, ValueError) as error:
+        raise TargetError(f"{FILE}, [{heading}]: {without_secrets(str(error))}") from None
+
+
 def _kind(table: Table) -> str:
     return str(table.get("type", "python" if "function" in table else "")).lower()
 
@@ -120,7 +162,7 @@ def _has_published(table: Table) -> bool:
     return isinstance(table.get(PUBLISHED), dict) or bool(service and service.has_published_version)
 
 
-def _local(name: str, version: str, needed: str, table: Table) -> LocalTarget:
+def _local(name: str, version: str, needed: str, table: Table) -> NamedTarget:
     reject_unknown("This type of target", table, {needed, *PACE_SETTINGS, *_DECLARED})
     if not isinstance(table.get(needed), str):
         raise ValueError(f'it needs {needed} = "…".')
@@ -128,15 +170,19 @@ def _local(name: str, version: str, needed: str, table: Table) -> LocalTarget:
     if not all(isinstance(declared, list | dict) for declared in names):
         raise ValueError("intents and entities must be lists of names.")
     pace = checked_pace(**{key: table.get(key) for key in PACE_SETTINGS})
-    return LocalTarget(None, name, version, tuple(names[0]), tuple(names[1]), pace)
+    return NamedTarget(None, name, version, tuple(names[0]), tuple(names[1]), pace)
 
 
-def _service(name: str, version: str, service: Callable[..., Service], table: Table) -> Service:
+def _refuse_secrets(table: Table) -> None:
     for key in table.keys() & set(SECRET_SETTINGS):
         raise ValueError(
             f"{key} is a secret, and this file gets committed. Put it in an environment variable, and name "
             f"that with {key}_env."
         )
+
+
+def _service(service: Callable[..., Service], table: Table) -> Service:
+    _refuse_secrets(table)
     own = inspect.signature(service).parameters
     settings = {key: value for key, value in table.items() if key in own or key not in _ONLY_DECLARED}
-    return service(**settings | {"name": name, "version": version})
+    return service(**settings)

@@ -24,12 +24,15 @@ CREATE TABLE revisions (
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT, revision TEXT NOT NULL, suite TEXT NOT NULL, target TEXT NOT NULL,
     version TEXT NOT NULL, started TEXT NOT NULL, notes TEXT NOT NULL, total INTEGER NOT NULL,
-    skipped_rows INTEGER NOT NULL, asked INTEGER NOT NULL, errors INTEGER NOT NULL,
+    profile TEXT NOT NULL, warnings INTEGER NOT NULL, asked INTEGER NOT NULL, errors INTEGER NOT NULL,
     stopped TEXT NOT NULL, stop_reason TEXT NOT NULL DEFAULT '', launched REAL,
     cancelling INTEGER NOT NULL DEFAULT 0, figures TEXT NOT NULL DEFAULT '{}'
 );
 CREATE TABLE snapshots (run INTEGER PRIMARY KEY REFERENCES runs, content BLOB NOT NULL);
 CREATE TABLE answers (id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, content BLOB NOT NULL);
+CREATE TABLE judgements (
+    judge TEXT NOT NULL, key TEXT NOT NULL, score REAL NOT NULL, reason TEXT, PRIMARY KEY (judge, key)
+) WITHOUT ROWID;
 CREATE INDEX answers_of_a_run ON answers (run)
 """
 

@@ -46,9 +46,16 @@ class Workspace:
         """Return the names of the targets in `nlu-batch.toml`, each with the versions that it has."""
         return Settings(self.folder).versions()
 
-    def target(self, name: str, version: str = DEVELOPMENT) -> Any:
-        """Return a named target, ready for `run_suite`."""
-        return Settings(self.folder).target(name, version)
+    def target(self, name: str, version: str = DEVELOPMENT, profile: str | None = None) -> Any:
+        """Return a named target, ready for `run_suite`, to be asked as a profile or as nobody."""
+        return Settings(self.folder).target(name, version, profile)
+
+    def profiles(self) -> list[str]:
+        return Settings(self.folder).profiles()
+
+    def language_model(self) -> Any:
+        """Return the model of the `[llm]` table, ready to be given as `judge`, or None."""
+        return Settings(self.folder).language_model()
 
     def suites(self) -> pd.DataFrame:
         """Return a row for each stored suite."""
@@ -106,11 +113,13 @@ class Workspace:
         target: Any,
         *,
         version: str = DEVELOPMENT,
+        profile: str | None = None,
         notes: str = "",
         reuse: Run | None = None,
         retry_errors: bool = False,
         progress: Progress = None,
         executor: Executor | None = None,
+        judge: Any = None,
         **pace: Any,
     ) -> Run:
         """Run a suite, or a stored one by name, saving each result as it arrives.
@@ -119,15 +128,19 @@ class Workspace:
             target: A name in `nlu-batch.toml`, or anything that `run_suite` takes.
             reuse: An earlier run, whose answers are kept for the cases that have not changed.
             retry_errors: Of those, ask again the ones that ended in errors.
+            judge: As in `run_suite`. By default it is the `[llm]` of `nlu-batch.toml`.
         """
-        target = self.target(target, version) if isinstance(target, str) else target
+        if isinstance(target, str):
+            target = self.target(target, version, profile)
+        elif profile:
+            raise TargetError("A profile needs a target that is named in nlu-batch.toml.")
         options = checked_pace(**pace) | {
             "retry_errors": retry_errors,
             "progress": progress,
             "executor": executor,
         }
         with execution.claimed(self._store, self._new_run(suite, target, notes, reuse)) as run_id:
-            return announced(execution.carry_out(self._store, run_id, lambda: target, **options))
+            return announced(execution.carry_out(self._store, run_id, lambda: target, judge, **options))
 
     def start(
         self,
@@ -135,6 +148,7 @@ class Workspace:
         target: str,
         *,
         version: str = DEVELOPMENT,
+        profile: str | None = None,
         notes: str = "",
         reuse: Run | None = None,
         retry_errors: bool = False,
@@ -143,7 +157,7 @@ class Workspace:
         """Start a run of a named target in the background, and return its id. It outlives this process."""
         if not isinstance(target, str):
             raise TargetError("A background run needs a target that is named in nlu-batch.toml.")
-        run = self._new_run(suite, Settings(self.folder).outline(target, version), notes, reuse)
+        run = self._new_run(suite, Settings(self.folder).outline(target, version, profile), notes, reuse)
         return execution.launch(self._store, run, checked_pace(**pace) | {"retry_errors": retry_errors})
 
     def resume(
@@ -155,6 +169,7 @@ class Workspace:
         background: bool = False,
         progress: Progress = None,
         executor: Executor | None = None,
+        judge: Any = None,
         **pace: Any,
     ) -> Run:
         """Ask the cases that a stopped run lacks and, with `retry_errors`, those that ended in errors.
@@ -169,13 +184,13 @@ class Workspace:
                 f"Run {run_id} was of a Python object. Give it again: resume({run_id}, target)."
             )
         if background:
-            settings.outline(facts["target"], facts["version"])
+            settings.outline(facts["target"], facts["version"], facts["profile"])
             return self.load_run(execution.launch(self._store, run_id, options))
         if target is None:
-            target = settings.target(facts["target"], facts["version"])
+            target = settings.target(facts["target"], facts["version"], facts["profile"])
         options |= {"progress": progress, "executor": executor}
         with execution.claimed(self._store, run_id):
-            return announced(execution.carry_out(self._store, run_id, lambda: target, **options))
+            return announced(execution.carry_out(self._store, run_id, lambda: target, judge, **options))
 
     def wait(self, run_id: int, timeout: float | None = None) -> Run:
         """Return a run once it is no longer running, or as it stands after `timeout` seconds."""

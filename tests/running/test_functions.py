@@ -52,7 +52,7 @@ def test_entities_rankings_and_ties_are_recorded():
     [
         ({"intnet": "book"}, "'intnet' should be 'intent'"),
         ({"intent": "book", "confidance": 0.1}, "should be 'confidence'"),
-        ({"answer": "book"}, "its keys are 'answer'"),
+        ({"result": "book"}, "its keys are 'result'"),
         ({"intent": "book", "confidence": "high"}, "'high' is not a number"),
         ({"entities": [{"name": "city", "start": 7, "end": 40}]}, "from 7 to 40 in a text of 11"),
         (["book"], "is not an intent's name"),

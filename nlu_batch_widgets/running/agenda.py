@@ -1,0 +1,59 @@
+"""What a run has yet to ask: single cases, and conversations, which are asked whole or not at all."""
+
+import math
+import uuid
+from collections import deque
+
+from ..frames import plain, where
+from ..identity import conversations
+from ..run import Run
+from ..targets.base import Failure, Profile
+from ..targets.secrets import Secrets
+from .replies import Answer, Question, Setting
+
+_REPLAY = "Retrying the errors asks it again, in a new conversation from the first turn."
+UNCERTAIN = Failure(
+    f"The run stopped when this may have reached the agent, so it was not resent. {_REPLAY}", ""
+)
+CUT_SHORT = Failure(f"Not sent, because its conversation had stopped at an earlier turn. {_REPLAY}", "")
+
+
+def unanswered(case: int, failure: Failure) -> Answer:
+    return Answer(case, math.nan, failure=failure, provisional=failure is UNCERTAIN)
+
+
+class Agenda:
+    def __init__(
+        self, run: Run, profile: Profile | None, *, retry_errors: bool, converses: bool, acts: bool
+    ) -> None:
+        suite, said = run.suite, run.predictions
+        asked = said["asked"].to_numpy()
+        retried = said["error"].notna().to_numpy() & retry_errors
+        wanted = ~asked | retried
+        self.conversations = {turns[0]: turns for turns in conversations(suite.cases)} if converses else {}
+        self.abandoned: list[Answer] = []
+        """The later turns of conversations that an agent has begun, and so can't be taken through again."""
+        openers = wanted.copy()
+        for first, turns in self.conversations.items():
+            if acts and asked[turns].any() and not retried[turns].any():
+                self.abandoned += [unanswered(case, CUT_SHORT) for case in turns if not asked[case]]
+                wanted[turns] = False
+            wanted[turns], openers[turns] = wanted[turns].any(), False
+            openers[first] = wanted[first]
+        self.pending = deque[int](where(openers).tolist())
+        """The cases to ask; for a conversation, its first turn."""
+        self.size = int(wanted.sum())
+
+        secrets = list(profile.credentials.values()) if profile else ()
+        wants_response = suite.tests_answers and not suite.has_labels
+        self._setting = Setting(
+            uuid.uuid4().hex[:16],
+            profile.context if profile else None,
+            wants_response,
+            Secrets(secrets) if secrets else None,
+        )
+        self._texts = plain(suite.cases["text"])
+        self._parents = suite.cases["parent_intents"].to_numpy()
+
+    def question(self, case: int) -> Question:
+        return Question(case, self._texts[case], self._parents[case], self._setting, case)

@@ -1,0 +1,88 @@
+"""Starts the engine on what a run lacks, waits for it, and says how the run ended."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Executor
+from dataclasses import replace
+from typing import Any
+
+from ..errors import counted
+from ..run import Run
+from .agenda import Agenda
+from .answers import with_answers
+from .callers import Jobs, start_thread
+from .engine import Engine, Save
+from .plans import checked_pace, plan_for, profile_of
+from .progress import Progress, progress_display
+
+_REDRAW_SECONDS = 0.1
+
+
+def complete(
+    run: Run,
+    target: Any,
+    save: Save | None,
+    *,
+    retry_errors: bool = False,
+    progress: Progress = None,
+    label: str | None = None,
+    executor: Executor | None = None,
+    **pace: Any,
+) -> Run:
+    """Ask what the run lacks, and return it as it stands when that ends, however it ends."""
+    jobs = Jobs()
+    plan = plan_for(target, run.suite, jobs, executor, checked_pace(**pace))
+    agenda = Agenda(
+        run, profile_of(target), retry_errors=retry_errors, converses=plan.converses, acts=plan.acts
+    )
+    engine = Engine(agenda, plan, save)
+    with progress_display(progress, label, engine, len(run) - agenda.size, len(run)) as redraw:
+        _wait_for(engine, jobs, redraw)
+    run = replace(with_answers(run, engine.tables), stopped="", stop_reason="")
+    if engine.outage:
+        run.stopped = "failed"
+        run.stop_reason = (
+            f"Stopped after {int(run.predictions['asked'].sum()):,} of {counted(len(run), 'case')}, because "
+            f"calls to {run.target} kept failing in the same way. {engine.outage.message}"
+        )
+    elif engine.done < agenda.size:
+        run.stopped = "cancelled" if engine.cancelled else "partial"
+    return run
+
+
+def _wait_for(engine: Engine, jobs: Jobs, redraw: Callable[[], None]) -> None:
+    """Run the engine on a thread of its own, since this one may be inside a notebook's event loop."""
+    crashes: list[BaseException] = []
+    ended = threading.Event()
+
+    def run_engine() -> None:
+        try:
+            asyncio.run(engine.run())
+        except BaseException as error:  # noqa: BLE001  It is raised again below.
+            crashes.append(error)
+        finally:
+            ended.set()
+            jobs.close()
+
+    def wait() -> None:
+        while not ended.is_set():
+            redraw()
+            if jobs.has_threads:
+                ended.wait(_REDRAW_SECONDS)
+            else:
+                jobs.serve(_REDRAW_SECONDS)
+
+    start_thread(run_engine)
+    # The first Ctrl-C asks the engine to stop. Whoever presses it three times will not wait for that.
+    for _ in range(3):
+        try:
+            wait()
+            break
+        except KeyboardInterrupt:
+            continue
+        finally:
+            engine.stopping = True
+    if crashes:
+        raise crashes[0]
+    redraw()
