@@ -1,5 +1,6 @@
 """A language model behind an OpenAI-compatible API: send it messages, and get a checked reply."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
@@ -21,6 +22,9 @@ _BILLING = re.compile(
     r"insufficient_quota|billing_not_active|credit_balance_exhausted|.*spend_limit_exceeded"
 )
 _AROUND_JSON = re.compile(r"(?:<think>.*?</think>\s*)?(?:```(?:json)?(.*)```|(.*))", re.S)
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+# Chat templates spell their tokens with these, as in <|im_end|> and [INST]. The last three end a line.
+_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>[]\x85\u2028\u2029"}
 
 
 class Message(Struct):
@@ -145,3 +149,15 @@ class ChatModel:
                 fix = f"This model does not take that {name}. Set the table parameters to what it takes."
                 return Diagnosis(fix, systemic=True)
         return None
+
+
+def about_data(task: str, data: Mapping[str, Any]) -> list[dict[str, str]]:
+    """Return the messages that set a task. The data is one line of JSON, which no text in it can end."""
+    line = _JSON_STRING.sub(lambda text: text[0].translate(_ESCAPES), json.dumps(data, ensure_ascii=False))
+    return [{"role": "system", "content": task}, {"role": "user", "content": line}]
+
+
+def exactly(**properties: Any) -> dict[str, Any]:
+    """Return the schema of an object with these properties and no others, as strict mode wants it."""
+    closed = {"required": list(properties), "additionalProperties": False}
+    return {"type": "object", "properties": properties, **closed}

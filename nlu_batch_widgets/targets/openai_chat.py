@@ -12,7 +12,8 @@ from ..frames import folded
 from ..prediction import Entity, Prediction
 from ..suite import Suite
 from .base import Ask, Context, Pace
-from .chat import ChatModel
+from .chat import ChatModel, about_data, exactly
+from .judge import ChatJudge
 from .web.connection import Connection
 from .web.service import Common, WebService
 from .web.settings import checked
@@ -84,6 +85,10 @@ class OpenAIChat(WebService):
         )
         self._descriptions = {folded(name): description for name, description in given.items()}
 
+    def as_judge(self) -> ChatJudge:
+        """Return this model as the judge of answers, at the same pace, with no prompt or tools of its own."""
+        return ChatJudge(self._model, self.pace)
+
     def asker(self, connection: Connection, suite: Suite) -> Ask:
         intents = _by_folded_name(
             n for n in (*self.intents, *suite.intent_names) if not suite.means_no_intent(n)
@@ -98,10 +103,7 @@ class OpenAIChat(WebService):
             case = {"utterance": text}
             if context["parent_intent"]:
                 case["parent_intent"] = context["parent_intent"]
-            messages = [
-                {"role": "system", "content": prompt},
-                {"role": "user", "content": json.dumps(case, ensure_ascii=False)},
-            ]
+            messages = about_data(prompt, case)
             labels = await self._model.structured_reply(connection, messages, schema, _Labels)
             intent = intents.get(folded(labels.intent or ""))
             if labels.intent and intent is None and not suite.means_no_intent(labels.intent):
@@ -135,10 +137,6 @@ def _by_folded_name(names: Iterable[str]) -> dict[str, str]:
 def _schema(intents: list[str], entities: list[str]) -> dict[str, Any]:
     def one_of(names: list[str]) -> dict[str, Any]:
         return {"type": "string", "enum": names} if 0 < len(names) <= _MOST_CHOICES else {"type": "string"}
-
-    def exactly(**properties: Any) -> dict[str, Any]:
-        closed = {"required": list(properties), "additionalProperties": False}
-        return {"type": "object", "properties": properties, **closed}
 
     intent = {"anyOf": [one_of(intents), {"type": "null"}]} if intents else {"type": "null"}
     if not entities:
