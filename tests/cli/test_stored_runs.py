@@ -101,3 +101,15 @@ def test_bad_usage_gives_status_2_and_calls_nothing(cli, folder, words, cause):
     result = cli(*words)
     assert (result.exit_code, calls(folder)) == (2, [])
     assert cause in result.stderr
+
+
+def test_methods_can_be_chosen_and_a_suite_that_lacks_their_input_is_not_paid_for(cli, folder):
+    (folder / "answers.csv").write_text("Question,Expected response\n1,i1\n2,other\n")
+    result = cli("run", "answers.csv", "--target", "rules", "--method", "Exact match", "--json")
+    assert (result.exit_code, json.loads(result.stdout)["pass_rate"]) == (0, 0.5)
+    assert (
+        json.loads(cli("score", "--run", 1, "--method", "text_similarity:0", "--json").stdout)["pass_rate"]
+        == 1
+    )
+    refused = cli("run", "answers.csv", "--target", "rules", "--method", "capability_use")
+    assert (refused.exit_code, "nothing to score" in refused.stderr, calls(folder)) == (2, True, ["1", "2"])
