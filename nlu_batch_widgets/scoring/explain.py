@@ -1,6 +1,7 @@
 """Puts into words what went wrong in a case. Only the rows that are asked for are looked at."""
 
 import json
+import math
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
@@ -17,8 +18,9 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 
 
-def explain(report: "Report", positions: Array, out_of_time: set[str]) -> list[str]:
+def explain(report: "Report", positions: Array, out_of_time: set[str], blind_to_traits: Array) -> list[str]:
     run = report.run
+    answer_mistakes = _answer_mistakes(report, positions)
     rankings = _by_case(run.rankings, positions)
     entity_mistakes = _entity_mistakes(report, positions, out_of_time)
     none = none_names(run)
@@ -33,7 +35,7 @@ def explain(report: "Report", positions: Array, out_of_time: set[str]) -> list[s
     )
     sentences = []
     for position, scored, said, case in rows:
-        if scored["result"] in ("pending", "error"):
+        if scored["result"] == "pending" or said["error"] is not None:
             sentences.append("Not asked yet." if scored["result"] == "pending" else said["error"])
             continue
         parts = []
@@ -41,7 +43,7 @@ def explain(report: "Report", positions: Array, out_of_time: set[str]) -> list[s
             named = folded(said["intent"] or "") not in none
             cut = named and _is_below(said["confidence"], report.threshold)
             parts += _about_intent(scored, said, rankings[position], cut=cut)
-        if scored["result"] == "invalid":
+        if blind_to_traits[position]:
             parts.append("The target does not report traits.")
         elif case["traits"]:
             found = set(map(folded, said["traits"] or ()))
@@ -49,7 +51,7 @@ def explain(report: "Report", positions: Array, out_of_time: set[str]) -> list[s
         parts += entity_mistakes[position]
         if scored["entities_in_order"] is False:
             parts.append(f"Entities did not come in the order {' > '.join(case['entity_order'])}.")
-        sentences.append(" ".join(parts))
+        sentences.append(" ".join([*parts, *answer_mistakes[position]]))
     return sentences
 
 
@@ -89,6 +91,22 @@ def elimination_info(details: Row) -> str | None:
     """Return why a candidate lost: the service's own reason, else each engine's score."""
     scores = ", ".join(f"{engine}: {score}" for engine, score in dict(details.get("scores", {})).items())
     return str(details.get("eliminated") or scores) or None
+
+
+def _answer_mistakes(report: "Report", positions: Array) -> dict[int, list[str]]:
+    checks = report.answers.take(_rows_of(report.answers, positions))
+    checks = checks[checks["state"] != "pass"]
+    titles = dict(zip(report.methods["method"], report.methods["title"], strict=True))
+    columns = (plain(checks[name]) for name in ("case", "method", "state", "score", "pass_score", "reason"))
+    mistakes = defaultdict(list)
+    for case, method, state, score, pass_score, reason in zip(*columns, strict=True):
+        how = {"fail": "failed", "invalid": "is invalid", "error": "ended in an error"}.get(state)
+        if state == "fail" and None not in (score, pass_score) and score < pass_score:
+            # Rounded down, so that 69.99 is not said to be 70.
+            how = f"scored {math.floor(round(score * 10, 6)) / 10:g}, below {pass_score:g}"
+        ending = "" if reason.endswith((".", "!", "?", "。")) else "."
+        mistakes[case].append(f"{titles[method]} {how}: {reason}{ending}")
+    return mistakes
 
 
 def _entity_mistakes(report: "Report", positions: Array, out_of_time: set[str]) -> dict[int, list[str]]:

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property
 from numbers import Real
@@ -10,9 +11,13 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
-from ..errors import listed, quoted
+from ..errors import SuiteError, listed, quoted
 from ..frames import Array
+from ..methods import Methods
 from ..run import Run
+from .answers.checking import Checked
+from .answers.scores import NO_CHECK, AnswerScores, PassScores
+from .answers.verdicts import State
 from .entities import EntityScores
 from .explain import explain
 from .intents import IntentAnswers, IntentScores, Outcome
@@ -30,56 +35,96 @@ class _Result(IntEnum):
     PENDING = 5
 
 
-def score(run: Run, *, threshold: float | None = None, counting: Counting = "standard") -> "Report":
+def score(
+    run: Run, *, threshold: float | None = None, counting: Counting = "standard", methods: Methods = None
+) -> "Report":
     """Score a run. No bot or model is called.
 
     A prediction whose confidence is below `threshold` counts as no intent; one without a confidence is
     never cut. With `counting="kore"`, one intent predicted for another is a false positive only, where
     `"standard"` also counts a false negative.
+
+    `methods` test every answer, in place of the suite's own: one or a list of names (`"Exact match"`,
+    `"text_similarity:80"`) and functions, or a mapping of method to pass score, or of name to function.
+    A function takes `(answer, expected)`, and by name also `question`, `capabilities` and `case`.
+    It returns a bool or a score out of 100, alone or with a reason.
     """
     if not isinstance(run, Run):
         raise TypeError(f"score() takes a Run, from run_suite or load_run, not a {type(run).__name__}.")
     if counting not in ("standard", "kore"):
         raise ValueError(f"counting must be 'standard' or 'kore', not {quoted(counting)}.")
-    run.suite.require_labels()
-    answers = IntentAnswers(run)
-    return Report(run, threshold, counting, answers, EntityScores(run, answers.asked, answers.answered))
+    _check_threshold(threshold, run)
+    if methods is None:
+        run.suite.require_labels()
+    checked = Checked(run, list(methods) if isinstance(methods, Iterator) else methods)
+    if not (checked.findings or run.suite.has_labels):
+        raise SuiteError(
+            f"The suite {quoted(run.suite.name)} has nothing to score: it has no labels, and no method "
+            "tests its answers. Name one, as in methods='Text similarity'."
+        )
+    said = IntentAnswers(run)
+    entities = EntityScores(run, said.asked, said.answered)
+    return Report(
+        run, threshold, counting, IntentScores(said, threshold), entities, AnswerScores(checked, {})
+    )
 
 
 class Report:
-    """How a run did, at one threshold and with one way of counting. Make one with `score`."""
+    """How a run did, at one threshold, counting and set of pass scores. Make one with `score`."""
 
     def __init__(
         self,
         run: Run,
         threshold: float | None,
         counting: Counting,
-        answers: IntentAnswers,
+        intents: IntentScores,
         entities: EntityScores,
+        answers: AnswerScores,
     ) -> None:
-        _check_threshold(threshold, run)
         self.run = run
         self.threshold = None if threshold is None else float(threshold)
         self.counting = counting
-        self._intents = IntentScores(answers, self.threshold)
-        self._entities = entities
-        self._checked: Array = answers.asked & ((answers.first >= 0) | answers.has_traits | entities.checked)
+        self._intents, self._entities, self._answers = intents, entities, answers
+        said = intents.answers
+        self._checked: Array = said.asked & (
+            (said.first >= 0) | said.has_traits | entities.checked | (answers.worst != NO_CHECK)
+        )
         self._result = self._results()
 
     def _results(self) -> Array:
-        answers = self._intents.answers
-        failed = self._intents.wrong | (answers.has_traits & ~answers.traits_found) | self._entities.failed
-        result = failed * np.int8(_Result.FAILED)
+        said, worst = self._intents.answers, self._answers.worst
+        failed = self._intents.wrong | (said.has_traits & ~said.traits_found) | self._entities.failed
+        result = (failed | (worst == State.FAIL.value)) * np.int8(_Result.FAILED)
         # Later lines overrule earlier ones.
         result[~self._checked] = _Result.UNCHECKED
-        result[answers.invalid] = _Result.INVALID
-        result[answers.errored] = _Result.ERROR
-        result[~answers.asked] = _Result.PENDING
+        result[said.invalid | (worst == State.INVALID.value)] = _Result.INVALID
+        result[said.errored | (worst == State.ERROR.value)] = _Result.ERROR
+        result[~said.asked] = _Result.PENDING
         return result
 
     def at(self, threshold: float | None) -> Self:
-        """Return the report at another threshold. Names and entities are not worked out again."""
-        return type(self)(self.run, threshold, self.counting, self._intents.answers, self._entities)
+        """Return the report at another threshold. Names, entities and answers are not worked out again."""
+        _check_threshold(threshold, self.run)
+        intents = IntentScores(self._intents.answers, threshold)
+        return type(self)(self.run, threshold, self.counting, intents, self._entities, self._answers)
+
+    def with_pass_scores(self, scores: PassScores) -> Self:
+        """Return the report with these methods' pass scores, in every case. No score is worked out again."""
+        answers = self._answers.with_pass_scores(scores)
+        return type(self)(self.run, self.threshold, self.counting, self._intents, self._entities, answers)
+
+    def rescored(self, run: Run | None = None, *, counting: Counting | None = None) -> "Report":
+        """Score another run, or this one by another counting, with this report's methods and settings."""
+        report = score(
+            self.run if run is None else run,
+            threshold=self.threshold,
+            counting=counting or self.counting,
+            methods=self._answers.checked.chosen,
+        )
+        still_there = report._answers.checked.with_scores
+        return report.with_pass_scores(
+            {method: moved for method, moved in self._answers.moved.items() if method in still_there}
+        )
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -125,7 +170,7 @@ class Report:
                 "result": _named(self._result, _Result),
                 "passed": passed,
                 "entities_in_order": self._entities.in_order,
-                "error": predictions["error"],
+                "error": self._answers.checked.errors,
             },
             copy=False,
         )
@@ -160,6 +205,16 @@ class Report:
         """
         return self._entities.results
 
+    @property
+    def answers(self) -> pd.DataFrame:
+        """A row for each method of each case, ordered by `case`, with its `state`, `score` and `reason`."""
+        return self._answers.table
+
+    @property
+    def methods(self) -> pd.DataFrame:
+        """A row a method. Errors and invalid checks count against its `pass_rate`, and have no score."""
+        return self._answers.by_method
+
     def sections(self, intent: str | None = None, entity: str | None = None) -> dict[str, Array]:
         """Return the positions of the cases behind `tp`, `fp`, `fn` and `tn`.
 
@@ -177,7 +232,9 @@ class Report:
 
     def why(self, positions: Array | list[int]) -> list[str]:
         """Return what went wrong in each case at these positions, or "" where nothing did."""
-        return explain(self, np.asarray(positions, np.int64), self._entities.out_of_time)
+        return explain(
+            self, np.asarray(positions, np.int64), self._entities.out_of_time, self._intents.answers.invalid
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a Kore.ai-style `.csv` report, or an `.xlsx` one. A partial run is refused."""

@@ -1,0 +1,123 @@
+"""The state of every check at some pass scores, and the tables of them."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from ...errors import SuiteError, listed, quoted
+from ...frames import Array, texts
+from ...methods import check_of
+from ..rates import share
+from .checking import Checked, Findings
+from .functions import name_of
+from .pass_scores import checked_pass_score
+from .verdicts import State
+
+PassScores = Mapping[Any, float]
+
+NO_CHECK = -1
+_STATE_NAMES = pd.CategoricalDtype(pd.Index([state.name.lower() for state in State], dtype="str"))
+_COUNTS = {"passed": State.PASS, "failed": State.FAIL, "errors": State.ERROR, "invalid": State.INVALID}
+
+
+class _Graded(NamedTuple):
+    state: Array
+    pass_score: Array
+    state_of_case: Array
+
+
+def _graded(found: Findings, moved_to: float | None, cases: int) -> _Graded:
+    pass_score = found.pass_score if moved_to is None else np.full(len(found.cases), moved_to)
+    by_score = found.state < 0
+    if (imported := found.imported_at >= 0).any():
+        has_score = (found.score >= 0) & (found.state <= State.FAIL)
+        by_score |= imported & has_score & (pass_score != found.imported_at)
+        pass_score = np.where(imported & ~has_score, found.imported_at, pass_score)
+    state = found.state * ~by_score + (by_score & (found.score < pass_score))
+    if len(state) == cases:
+        return _Graded(state, pass_score, state)
+    state_of_case = np.full(cases, NO_CHECK, np.int8)
+    state_of_case[found.cases] = state
+    return _Graded(state, pass_score, state_of_case)
+
+
+class AnswerScores:
+    """`moved` holds the pass scores that replace those of the cases."""
+
+    def __init__(
+        self, checked: Checked, moved: dict[str, float], unchanged: Mapping[str, _Graded] | None = None
+    ) -> None:
+        self.checked, self.moved = checked, moved
+        self._graded = {
+            method: (unchanged or {}).get(method) or _graded(found, moved.get(method), checked.size)
+            for method, found in checked.findings.items()
+        }
+        self.worst: Array = np.full(checked.size, NO_CHECK, np.int8)
+        for graded in self._graded.values():
+            np.maximum(self.worst, graded.state_of_case, out=self.worst)
+
+    def with_pass_scores(self, scores: PassScores) -> Self:
+        if not isinstance(scores, Mapping):
+            raise TypeError(
+                f"Give pass scores by method, as in {{'text_similarity': 80}}, not {quoted(scores)}."
+            )
+        moved = {}
+        for method, score in scores.items():
+            name = self._scored_method(method)
+            moved[name] = checked_pass_score(score, self.checked.titles[name])
+        unchanged = {method: graded for method, graded in self._graded.items() if method not in moved}
+        return type(self)(self.checked, self.moved | moved, unchanged)
+
+    def _scored_method(self, method: str | Callable[..., Any]) -> str:
+        titles = self.checked.titles
+        name = name_of(method) if callable(method) else str(method)
+        if name not in titles:
+            try:
+                name = check_of(name).method
+            except SuiteError:
+                name = ""
+        if name not in titles:
+            has = listed(titles.values()) or "none"
+            raise SuiteError(f"This report has no method {quoted(method)}. It has {has}.")
+        if name not in self.checked.with_scores:
+            raise SuiteError(f"{titles[name]} passes or fails, and has no pass score.")
+        return name
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        checked, graded = self.checked, self._graded.values()
+        states = checked.by_case((one.state for one in graded), np.int8)
+        columns = checked.columns | {
+            "state": pd.Categorical.from_codes(states, dtype=_STATE_NAMES),
+            "pass_score": checked.by_case((one.pass_score for one in graded), float),
+        }
+        names = ("case", "method", "state", "score", "pass_score", "reason", "judge")
+        return pd.DataFrame({name: columns[name] for name in names}, copy=False)
+
+    @cached_property
+    def by_method(self) -> pd.DataFrame:
+        graded, findings = self._graded.values(), self.checked.findings.values()
+        counts = {
+            name: np.array([np.count_nonzero(one.state == state.value) for one in graded], np.int64)
+            for name, state in _COUNTS.items()
+        }
+        cases = np.sum(list(counts.values()), axis=0)
+        return pd.DataFrame(
+            {
+                "method": texts(list(self._graded)),
+                "title": texts(list(self.checked.titles.values())),
+                "cases": cases,
+                **counts,
+                "pass_rate": np.array(list(map(share, counts["passed"], cases)), float),
+                "mean_score": np.array([found.mean_score for found in findings], float),
+                "pass_score": np.array([_the_same(one.pass_score) for one in graded], float),
+                "judge": texts([found.judges for found in findings]),
+            }
+        )
+
+
+def _the_same(values: Array) -> float:
+    return float(values[0]) if (values == values[0]).all() else np.nan
