@@ -1,6 +1,14 @@
 """A report in, an Altair chart out. Each chart is drawn from a frame that you can have too."""
 
 from .confusions import confusion_cells, confusion_chart
+from .distributions import score_bins, score_chart
 from .quadrants import quadrant_chart, quadrant_marks
 
-__all__ = ["confusion_cells", "confusion_chart", "quadrant_chart", "quadrant_marks"]
+__all__ = [
+    "confusion_cells",
+    "confusion_chart",
+    "quadrant_chart",
+    "quadrant_marks",
+    "score_bins",
+    "score_chart",
+]

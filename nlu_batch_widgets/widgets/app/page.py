@@ -63,6 +63,8 @@ class App(ipywidgets.VBox):  # type: ignore[misc]
                 reply["wanted_offset"] = self._handle_file(request, buffers)
             elif request["type"] == "tab":
                 self._controls.tab = request["tab"]
+                if request["tab"] == "answers" and "answers" not in self._results:
+                    self._run_answer_demo()
             elif request["type"] == "run":
                 self._run_uploads()
         except Exception as error:  # noqa: BLE001  The page shows a sentence, whatever went wrong.
@@ -98,6 +100,14 @@ class App(ipywidgets.VBox):  # type: ignore[misc]
             f"after training on {len(train):,} others. Its mistakes are real."
         )
         self._explore("demo", run_suite(suite, Baseline(train), progress=False), caption)
+
+    def _run_answer_demo(self) -> None:
+        suite, train = demo.answer_suite(), demo.answer_train()
+        caption = (
+            f"{counted(len(suite), 'model-written question')}. The built-in model replies with the answer to "
+            f"the closest of {len(train):,} others, a few of them out of date."
+        )
+        self._explore("answers", run_suite(suite, Baseline(train), progress=False), caption)
 
     def _run_uploads(self) -> None:
         suite, train = self._test.value, self._train.value

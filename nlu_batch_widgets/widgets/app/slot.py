@@ -102,8 +102,16 @@ def _suite_of(value: Suite | Run) -> Suite:
 
 def _facts(value: Suite | Run) -> list[str]:
     suite = _suite_of(value)
-    facts = [suite.format, counted(len(suite), "case"), counted(len(intents_of(suite)), "intent")]
-    return [*facts, counted(len(suite.entities), "entity label")] if len(suite.entities) else facts
+    counts = {"intent": len(intents_of(suite)), "entity label": len(suite.entities)}
+    if suite.tests_answers:
+        counts["expected answer"] = int(suite.cases["expected_response"].count())
+    # With nothing else to test, "0 intents" is worth saying.
+    shown = {noun: count for noun, count in counts.items() if count} or {"intent": 0}
+    return [
+        suite.format,
+        counted(len(suite), "case"),
+        *(counted(count, noun) for noun, count in shown.items()),
+    ]
 
 
 def intents_of(suite: Suite) -> list[str]:

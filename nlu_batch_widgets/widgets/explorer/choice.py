@@ -6,9 +6,13 @@ from typing import Any, NamedTuple, Self
 from ...charts.binning import Box
 from ...charts.placement import SECTIONS, WHOLE_CHART
 
-SECTION_NAMES = {"mistakes": "Mistakes", "all": "All", "errors": "Errors", **SECTIONS}
-TABS = ("quadrants", "confusions", "intents", "entities", "groups")
-ORDERS = ("confident", "unsure", "suite")
+SECTION_NAMES = {
+    **{name: name.capitalize() for name in ("mistakes", "all", "errors", "passed", "failed", "invalid")},
+    **SECTIONS,
+}
+TABS = ("quadrants", "confusions", "intents", "entities", "answers", "groups")
+ORDERS = ("confident", "unsure", "lowest", "highest", "suite")
+_FOCUSES = {"intent", "entity", "method"}
 
 
 class Pair(NamedTuple):
@@ -24,7 +28,13 @@ class OneCase(NamedTuple):
     position: int
 
 
-Pick = Box | Pair | OneCase
+class ScoreBin(NamedTuple):
+    """A bar in the histogram of the chosen method."""
+
+    number: int
+
+
+Pick = Box | Pair | OneCase | ScoreBin
 Where = tuple[tuple[str, str], ...]
 """Extra columns of the suite, each with the value that a case must have."""
 
@@ -36,6 +46,8 @@ class Choice:
     threshold: float | None = None
     intent: str | None = None
     entity: str | None = None
+    method: str | None = None
+    pass_scores: tuple[tuple[str, float], ...] = ()
     section: str = "mistakes"
     pick: Pick | None = None
     """Something clicked or dragged in a chart. While there is one, the table lists it and not `section`."""
@@ -57,10 +69,15 @@ class Choice:
             implied["pick"] = None
         if "group_by" in changes:
             implied["group_search"] = ""
-        if "intent" in changes or "entity" in changes:
+        if changes.keys() & _FOCUSES:
             implied |= {"pick": None, "window": WHOLE_CHART}
-        if changes.get("intent") is not None:
-            implied["entity"] = None
-        if changes.get("entity") is not None:
-            implied["intent"] = None
+        if any(changes.get(name) is not None for name in _FOCUSES):
+            implied |= dict.fromkeys(_FOCUSES)
+        if changes.get("method") is not None and self.section in SECTIONS:
+            implied["section"] = "mistakes"
         return replace(self, **implied | changes)
+
+    def with_pass_score(self, method: str, score: float | None) -> tuple[tuple[str, float], ...]:
+        """Return `pass_scores` with one of them moved, or with None, put back."""
+        moved = dict(self.pass_scores) | {method: score}
+        return tuple((name, value) for name, value in moved.items() if value is not None)

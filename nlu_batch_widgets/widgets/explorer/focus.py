@@ -1,4 +1,4 @@
-"""One report seen from one intent, one entity, or as a whole."""
+"""One report seen from one intent, one entity, one method, or as a whole."""
 
 from functools import cached_property
 
@@ -9,16 +9,29 @@ from ...charts.placement import SECTIONS, Placement, Points
 from ...errors import quoted
 from ...frames import Array
 from ...scoring import Report
-from .choice import OneCase, Pick
+from .choice import Choice, OneCase, Pick, ScoreBin
 from .index import among
+from .method_index import MethodIndex
+
+# What each section holds while a method is chosen.
+_STATES = {
+    "mistakes": ("fail", "error", "invalid"),
+    "all": ("pass", "fail", "error", "invalid"),
+    "errors": ("error",),
+    "passed": ("pass",),
+    "failed": ("fail",),
+    "invalid": ("invalid",),
+}
 
 
 class Focus:
     """Finds the cases of each section and each pick, as masks over the suite."""
 
-    def __init__(self, report: Report, placement: Placement, intent: str | None, entity: str | None) -> None:
-        self.report, self.placement, self.intent, self.entity = report, placement, intent, entity
-        self.sections = report.sections(intent=intent, entity=entity)
+    def __init__(self, report: Report, placement: Placement, methods: MethodIndex, choice: Choice) -> None:
+        self.report, self.placement, self._methods = report, placement, methods
+        self.intent, self.entity = choice.intent, choice.entity
+        self.method = None if choice.method is None else methods.name_of(choice.method)
+        self.sections = report.sections(intent=self.intent, entity=self.entity)
 
     @cached_property
     def points(self) -> Points:
@@ -27,6 +40,8 @@ class Focus:
     @cached_property
     def groups(self) -> dict[str, Array]:
         """The mistakes (errors among them), the errors, and all cases that have to do with the focus."""
+        if self.method is not None:
+            return {name: self.in_section(name) for name in ("mistakes", "all", "errors")}
         result = self.report.cases["result"]
         if self.intent is None and self.entity is None:
             errors = among(result, "error")
@@ -37,9 +52,19 @@ class Focus:
         return {"mistakes": mistakes, "all": mistakes | self._mask(self.sections["tp"]), "errors": errors}
 
     def in_section(self, section: str) -> Array:
-        return self._mask(self.sections[section]) if section in SECTIONS else self.groups[section]
+        if section in SECTIONS:
+            return self._mask(self.sections[section])
+        if self.method is not None:
+            return self._methods.in_state(self.report, self.method, *_STATES[section])
+        if section in self.groups:
+            return self.groups[section]
+        return np.asarray(self.groups["all"] & among(self.report.cases["result"], section))
 
     def picked(self, pick: Pick) -> Array:
+        if isinstance(pick, ScoreBin):
+            if self.method is None:
+                raise ValueError("Choose a method before a range of its scores.")
+            return self._methods.in_bin(self.report, self.method, pick.number)
         if isinstance(pick, Box):
             return self._mask(self.points.case[pick.holds(self.points.x, self.points.y)])
         cases = self.report.cases

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...errors import listed, quoted
 from ...frames import Array, Column
-from ...scoring import Report, score
+from ...scoring import Report
 from ...suite import Suite
 from .choice import Where
 from .index import among, containing, lowered
@@ -29,6 +29,7 @@ class Groups:
         self._size = len(suite)
         self._cells: dict[str, Column] = {str(name): suite.cases[name] for name in suite.extra_columns}
         self._coded: dict[str, _Coded] = {}
+        self._has_intents = bool(suite.cases["intent"].count())
         self.columns = list(self._cells)
 
     def within(self, where: Where) -> Array:
@@ -56,6 +57,8 @@ class Groups:
             "passed": among(cases["result"], "passed"),
             "checked": cases["passed"].notna().to_numpy(),
         }
+        if not self._has_intents:
+            del masks["wrong_intent"]
         counts = {
             name: np.bincount(codes[mask & kept], minlength=len(values)) for name, mask in masks.items()
         }
@@ -84,4 +87,4 @@ def narrowed(report: Report, within: Array) -> Report:
     """
     run = report.run
     predictions = run.predictions.assign(asked=run.predictions["asked"].to_numpy() & within)
-    return score(replace(run, predictions=predictions), threshold=report.threshold, counting=report.counting)
+    return report.rescored(replace(run, predictions=predictions))

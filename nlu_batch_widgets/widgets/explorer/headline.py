@@ -3,21 +3,60 @@
 from typing import Any
 
 from ...errors import counted
+from ...run import Run
 from ...scoring import Report
+from .choice import TABS
 
 _PROBLEMS_SHOWN = 50
+_OPENINGS = {
+    "running": "This run was still going when it was opened, with",
+    "cancelled": "This run was cancelled with",
+    "interrupted": "This run was interrupted with",
+    "failed": "This run failed with",
+}
+_SHORTEST_CALL = 0.001
+
+
+def tabs(report: Report) -> list[str]:
+    """Return the tabs that have something to show. A suite of answers alone has none for intents."""
+    suite, tests_answers = report.run.suite, len(report.methods) > 0
+    has_intents = not tests_answers or bool(suite.cases["intent"].count())
+    shown = {"answers": tests_answers, "groups": bool(suite.extra_columns)}
+    shown["entities"] = has_intents or len(suite.entities) > 0
+    return sorted(
+        (tab for tab in TABS if shown.get(tab, has_intents)), key=lambda tab: tab != "answers" or has_intents
+    )
+
+
+def unit(report: Report) -> str:
+    return "utterance" if report.run.suite.has_labels else "question"
+
+
+def unfinished(run: Run) -> str:
+    """Say why the figures are not those of a whole run, or return "" if they are."""
+    if not (run.partial or run.stopped):
+        return ""
+    reached = f"{run.predictions['asked'].sum():,} of {counted(len(run), 'case')}"
+    opening = _OPENINGS.get(run.status, "This run is partial, with")
+    return f"{opening} {reached} asked. The figures are not final. {run.stop_reason}".strip()
 
 
 def about(report: Report) -> dict[str, Any]:
     """Return what no threshold changes."""
     run, summary, problems = report.run, report.summary, report.run.suite.problems
-    size = counted(summary["total"], "utterance")
+    size = counted(summary["total"], unit(report))
+    facts = [("Version", run.version), ("Profile", run.profile), *_latencies(run)]
     return {
         "suite": run.suite.name,
         "description": run.suite.description,
         "target": run.target,
         "size": f"{summary['cases']:,} of {size}" if run.partial else size,
         "status": run.status,
+        "unfinished": unfinished(run),
+        "facts": [fact for fact in facts if fact[1]],
+        "notes": run.notes,
+        "unit": unit(report),
+        "tabs": tabs(report),
         "counting": report.counting,
         "confidences": run.confidence_range,
         "scale": run.scale,
@@ -31,27 +70,45 @@ def figures(report: Report) -> list[dict[str, Any]]:
     """Return the figures that apply to this report, each with a line that says what it is made of."""
     summary, shown = report.summary, []
     has_entities = len(report.entity_results) > 0
+    tests_answers = len(report.methods) > 0
+    if tests_answers or summary["accuracy"] is None:
+        shown.append(
+            _figure("Pass rate", _percent(summary["pass_rate"]), f"{summary['passed']:,} passed every check")
+        )
     if summary["accuracy"] is not None:
-        note = f"{summary['passed']:,} right"
-        if has_entities:
+        note = "of intents" if tests_answers else f"{summary['passed']:,} right"
+        if has_entities and not tests_answers:
             note = f"{_percent(summary['pass_rate'])} with entities"
         if summary["out_of_scope_recall"] is not None and not has_entities:
             note = f"out-of-scope recall {_percent(summary['out_of_scope_recall'])}"
         shown.append(_figure("Accuracy", _percent(summary["accuracy"]), note))
         shown.append(_figure("F1", _rate(summary["f1"]), *_precision_and_recall(summary, "")))
-    else:
-        shown.append(_figure("Pass rate", _percent(summary["pass_rate"]), f"{summary['passed']:,} passed"))
+    elif tests_answers:
+        shown.append(_figure("Failed", f"{summary['failed']:,}", "failed a check"))
     if has_entities:
         shown.append(
             _figure("Entity F1", _rate(summary["entity_f1"]), *_precision_and_recall(summary, "entity_"))
         )
-    note = f"{summary['invalid']:,} invalid too" if summary["invalid"] else "failed calls"
-    errors = _figure("Errors", f"{summary['errors']:,}", note)
-    return [*shown, errors | {"section": "errors" if summary["errors"] else None}]
+    if summary["invalid"]:
+        shown.append(_figure("Invalid", f"{summary['invalid']:,}", "could not be checked", section="invalid"))
+    section = "errors" if summary["errors"] else None
+    return [*shown, _figure("Errors", f"{summary['errors']:,}", "failed calls", section=section)]
 
 
-def _figure(name: str, value: str, *notes: str) -> dict[str, Any]:
-    return {"name": name, "value": value, "notes": notes, "section": None}
+def _figure(name: str, value: str, *notes: str, section: str | None = None) -> dict[str, Any]:
+    return {"name": name, "value": value, "notes": notes, "section": section}
+
+
+def _latencies(run: Run) -> list[tuple[str, str]]:
+    """A model in this process takes no time to speak of, or shares one batch's time among its cases."""
+    latency = run.latency
+    if not latency or latency["p99"] < _SHORTEST_CALL or run.target.startswith("Baseline"):
+        return []
+    return [(f"Latency {rank}" if rank == "p50" else rank, _duration(time)) for rank, time in latency.items()]
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:,.1f} s"
 
 
 def _precision_and_recall(summary: dict[str, Any], prefix: str) -> list[str]:

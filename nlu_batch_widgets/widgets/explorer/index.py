@@ -1,5 +1,6 @@
 """Ordering and searching a run's cases. No threshold changes either, so the work is done once."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -12,30 +13,40 @@ from ...run import Run
 
 
 class CaseIndex:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._orders: dict[str, Array] = {}
+    def __init__(self, run: Run, scores_by: Callable[[str | None], Array], *, with_answers: bool) -> None:
+        self._run, self._scores_by, self._with_answers = run, scores_by, with_answers
+        self._orders: dict[tuple[str, str | None], Array] = {}
         self._last_search: tuple[str, Array] = ("", np.ones(len(run), bool))
 
-    def ordered(self, mask: Array, order: str) -> Array:
-        """Return the positions in a mask. Those without a confidence come last, and ties in suite order."""
+    def ordered(self, mask: Array, order: str, method: str | None) -> Array:
+        """Return the positions in a mask. Those without a value come last, and ties in suite order."""
         if order == "suite":
             return np.flatnonzero(mask)
-        if order not in self._orders:
-            confidence = self._run.predictions["confidence"].to_numpy()
-            self._orders[order] = np.argsort(confidence if order == "unsure" else -confidence, kind="stable")
-        positions = self._orders[order]
+        by_score = order in ("lowest", "highest")
+        key = order, method if by_score else None
+        if key not in self._orders:
+            values = self._scores_by(method) if by_score else self._run.predictions["confidence"].to_numpy()
+            self._orders[key] = np.argsort(
+                values if order in ("unsure", "lowest") else -values, kind="stable"
+            )
+        positions = self._orders[key]
         return np.compress(mask[positions], positions)
 
     def containing(self, search: str) -> Array:
-        """Say which utterances hold this text, in any letter case. No character is special."""
+        """Say which utterances or answers hold this text, in any letter case. No character is special."""
         if search != self._last_search[0]:
             self._last_search = search, containing(self._lowered, search)
         return self._last_search[1]
 
     @cached_property
     def _lowered(self) -> Any:
-        return lowered(self._run.suite.cases["text"])
+        cases = self._run.suite.cases
+        if not self._with_answers:
+            return lowered(cases["text"])
+        texts = cases["text"] + "\n" + self._run.predictions["response"].fillna("")
+        if self._run.suite.tests_answers:
+            texts += "\n" + cases["expected_response"].fillna("")
+        return lowered(texts)
 
 
 def lowered(texts: Any) -> Any:

@@ -6,8 +6,9 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from ...charts.binning import Box
+from ...charts.distributions import BINS
 from ...errors import quoted
-from .choice import ORDERS, SECTION_NAMES, TABS, OneCase, Pair, Pick
+from .choice import ORDERS, SECTION_NAMES, TABS, OneCase, Pair, Pick, ScoreBin
 
 _NARROWEST_WINDOW = 2**-14
 
@@ -25,11 +26,13 @@ _PAIR = _items({"type": "string"}, 2)
 _SEARCH = {"type": "string", "maxLength": 20_000}
 _POSITION = {"type": "integer", "minimum": 0}
 _BOX = _items({"type": "number", "minimum": -2, "maximum": 2}, 4)
-_PICKS = {"box": _BOX, "pair": _PAIR, "case": _POSITION}
+_PICKS = {"box": _BOX, "pair": _PAIR, "case": _POSITION, "bin": _POSITION | {"maximum": BINS - 1}}
 _CHANGES = {
     "threshold": {"type": ["number", "null"]},
     "intent": _NAME,
     "entity": _NAME,
+    "method": _NAME,
+    "pass_score": _items({}, 2) | {"prefixItems": [{"type": "string"}, {"type": ["number", "null"]}]},
     "section": {"enum": list(SECTION_NAMES)},
     "pick": _record(_PICKS, type=["object", "null"], minProperties=1, maxProperties=1),
     "search": _SEARCH,
@@ -78,4 +81,6 @@ def _changes(sent: dict[str, Any]) -> dict[str, Any]:
 def _pick(sent: dict[str, Any]) -> Pick:
     if "box" in sent:
         return Box(*sent["box"])
+    if "bin" in sent:
+        return ScoreBin(int(sent["bin"]))
     return Pair(*sent["pair"]) if "pair" in sent else OneCase(int(sent["case"]))

@@ -1,6 +1,6 @@
 """The few cases that are on screen, as plain values: a page of the table, or one case in full."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,11 +9,9 @@ from ...frames import Array, folded, plain
 from ...scoring import NO_INTENT, Report
 from ...scoring.values import decoded, flat
 from ...suite import Suite
+from .records import Row, records, rows_by_case, shortened
 from .underlines import Span, underlined
 
-Row = dict[str, Any]
-
-_SHOWN_IN_TABLE = 240
 _RANKS_SHOWN = 5
 _VERDICTS = {"correct": "agree", "unjudged": "unjudged", "error": "unjudged"}
 _SPAN_COLUMNS = ["name", "start", "end", "value", "syntax", "role", "group", "parent"]
@@ -39,29 +37,46 @@ class _Pairing(NamedTuple):
     found: Row | None
 
 
-def table_rows(report: Report, positions: Array) -> list[Row]:
-    """Return the table's row for each of these cases. Long text is cut short."""
-    rows = _records(
+def table_rows(report: Report, positions: Array, answers: list[Row] | None = None) -> list[Row]:
+    """Return the table's row for each of these cases, with its answer if given. Long text is cut short."""
+    rows = records(
         report.cases, positions, ["text", "expected", "predicted", "confidence", "outcome", "result"]
     )
     traits = report.run.suite.cases["traits"].to_numpy()[positions]
-    extras = zip(positions.tolist(), report.why(positions), _pairings(report, positions), traits, strict=True)
+    whys = report.why(positions) if answers is None else [""] * len(rows)
+    extras = zip(positions.tolist(), whys, _pairings(report, positions), traits, strict=True)
     for row, (position, why, pairings, expected_traits) in zip(rows, extras, strict=True):
-        row |= {"case": position, "why": _short(why), "traits": list(expected_traits)}
-        row |= _marked(_short(row.pop("text") or ""), pairings)
+        row |= {"case": position, "why": shortened(why), "traits": list(expected_traits)}
+        row |= _marked(shortened(row.pop("text") or ""), pairings)
+        row["entities_differ"] = any(_verdict(pairing.outcome) == "differ" for pairing in pairings)
+    for row, answer in zip(rows, answers or (), strict=False):
+        row["answer"] = answer | {"checks": [*_label_checks(row), *answer["checks"]]}
     return rows
 
 
-def case_details(report: Report, position: int) -> Row:
+def _label_checks(row: Row) -> list[Row]:
+    """Return the row's wrong intent and entities as checks, to stand beside those of its answer."""
+    faults = {}
+    if row["outcome"] in ("fp", "fn", "confused"):
+        faults["Intent"] = f"Expected {row['expected']}, got {row['predicted']}."
+    if row["entities_differ"]:
+        faults["Entities"] = "Some differ from their labels."
+    blank = dict.fromkeys(("score", "pass_score", "judge"))
+    return [blank | {"title": title, "state": "fail", "reason": reason} for title, reason in faults.items()]
+
+
+def case_details(report: Report, position: int, answers: list[Row] | None = None) -> Row:
     """Return all that is known about a case, for its opened row and its tooltip."""
     run, positions = report.run, np.array([position])
-    [row] = table_rows(report, positions)
+    [row] = table_rows(report, positions, answers)
     [pairings] = _pairings(report, positions)
-    [case] = _records(run.suite.cases, positions, list(run.suite.cases.columns))
-    [said] = _records(run.predictions, positions, [*_PREDICTION_FACTS, "latency"])
+    [case] = records(run.suite.cases, positions, list(run.suite.cases.columns))
+    [said] = records(run.predictions, positions, [*_PREDICTION_FACTS, "latency"])
     text = case["text"] or ""
     if _shown_intent(said["intent"], run.suite) == row["predicted"]:
         said["intent"] = None
+    if answers is not None:
+        said["response"] = said["error"] = None
     facts = [
         ("Id", case["id"]),
         *((title, case[column]) for column, title in _CASE_LISTS.items()),
@@ -69,14 +84,14 @@ def case_details(report: Report, position: int) -> Row:
         ("Latency", None if said["latency"] is None else f"{said['latency'] * 1000:,.1f} ms"),
         *((str(column), case[column]) for column in run.suite.extra_columns),
     ]
-    [ranks] = _rows_by_case(run.rankings, positions)
-    ranking = _records(run.rankings, ranks, ["intent", "confidence"])
+    [ranks] = rows_by_case(run.rankings, positions)
+    ranking = records(run.rankings, ranks, ["intent", "confidence"])
     for place, candidate in enumerate(ranking, start=1):
         name = _shown_intent(candidate["intent"], run.suite)
         expected = row["expected"] is not None and folded(name) == folded(row["expected"])
         candidate |= {"intent": name, "place": place, "expected": expected}
     return row | {
-        "whole": _marked(text, pairings)["pieces"] if len(text) > _SHOWN_IN_TABLE else None,
+        "whole": _marked(text, pairings)["pieces"] if shortened(text) != text else None,
         "ranking": [rank for rank in ranking if rank["place"] <= _RANKS_SHOWN or rank["expected"]],
         "entities": [
             [_verdict(outcome), outcome, _reading(label, text), _reading(found, text)]
@@ -109,7 +124,7 @@ def _marked(text: str, pairings: list[_Pairing]) -> Row:
             note = f"{side}: {outcome}" if outcome == "wrong type" and len(placed) > 1 else outcome
             spans.append(Span(*_place(entity), name, verdict, note, entity["parent"] is not None))
         if (first := label or found) and first["start"] is None:
-            chips.append([_short(_reading(first, text) or ""), verdict, outcome])
+            chips.append([shortened(_reading(first, text) or ""), verdict, outcome])
     return {"pieces": underlined(text, spans), "chips": chips}
 
 
@@ -134,7 +149,7 @@ def _reading(entity: Row | None, text: str) -> str | None:
 
 def _pairings(report: Report, positions: Array) -> list[list[_Pairing]]:
     results = report.entity_results
-    groups = _rows_by_case(results, positions)
+    groups = rows_by_case(results, positions)
     rows = np.concatenate([np.empty(0, np.int64), *groups])
     labels = _partners(report.run.suite.entities, results["label"].to_numpy()[rows])
     found = _partners(report.run.entities, results["prediction"].to_numpy()[rows])
@@ -143,26 +158,8 @@ def _pairings(report: Report, positions: Array) -> list[list[_Pairing]]:
 
 
 def _partners(entities: pd.DataFrame, rows: Array) -> list[Row | None]:
-    present = iter(_records(entities, rows[rows >= 0], _SPAN_COLUMNS))
+    present = iter(records(entities, rows[rows >= 0], _SPAN_COLUMNS))
     return [next(present) if row >= 0 else None for row in rows]
-
-
-def _rows_by_case(frame: pd.DataFrame, positions: Array) -> list[Array]:
-    owners = frame["case"].to_numpy()
-    return list(map(np.arange, owners.searchsorted(positions), owners.searchsorted(positions, "right")))
-
-
-def _records(frame: pd.DataFrame, rows: Array, columns: list[str]) -> list[Row]:
-    if not len(rows):
-        return []
-    # Taking from the arrays skips the index work, which would be most of the time for so few rows.
-    taken = (frame[column].array.take(rows) for column in columns)
-    values = (np.where(cells.isna(), np.array(None), np.asarray(cells, object)).tolist() for cells in taken)
-    return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= _SHOWN_IN_TABLE else text[: _SHOWN_IN_TABLE - 1] + "…"
 
 
 def _as_text(value: object) -> str:

@@ -9,16 +9,19 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from ...charts.binning import Box
+from ...charts.distributions import BIN_WIDTH
 from ...charts.placement import Placement
-from ...errors import counted
+from ...errors import counted, listed
 from ...frames import Array
 from ...scoring import Report
 from . import headline, panels
-from .choice import SECTION_NAMES, Choice, OneCase, Pair
+from .answer_rows import AnswerRows
+from .choice import SECTION_NAMES, Choice, OneCase, Pair, ScoreBin
 from .focus import Focus
 from .groups import Groups, narrowed
 from .index import CaseIndex
-from .rows import table_rows
+from .method_index import MethodIndex
+from .rows import case_details, table_rows
 
 PAGE_SIZE = 10
 
@@ -29,13 +32,25 @@ class Scene:
     def __init__(self, report: Report) -> None:
         self._first_report = report
         self._placement = Placement(report.run)
-        self._index = CaseIndex(report.run)
+        self.methods = MethodIndex(report)
+        self._index = CaseIndex(report.run, self.methods.scores, with_answers=bool(self.methods.titles))
+        self._answers = AnswerRows(report.run, self.methods.titles)
+        self._about = headline.about(report) | {"methods": self.methods.described()}
         self.groups = Groups(report.run.suite)
         self._latest: dict[str, tuple[object, Any]] = {}
 
+    def first_choice(self) -> Choice:
+        report, tabs = self._first_report, self._about["tabs"]
+        tab = "entities" if tabs[0] == "quadrants" and report.summary["accuracy"] is None else tabs[0]
+        is_graded = any(method["graded"] for method in self._about["methods"])
+        order = "confident" if tab != "answers" else "lowest" if is_graded else "suite"
+        group_by = next(iter(self.groups.columns), None)
+        return Choice(threshold=report.threshold, tab=tab, order=order, group_by=group_by)
+
     def whole_report(self, choice: Choice) -> Report:
-        """Return the report of every case, at the chosen threshold."""
-        return self._kept("whole", choice.threshold, lambda: _at(self._first_report, choice.threshold))
+        """Return the report of every case, at the chosen threshold and pass scores."""
+        key = choice.threshold, choice.pass_scores
+        return self._kept("whole", key, lambda: _at(self._first_report, choice))
 
     def report(self, choice: Choice) -> Report:
         """Return the report that is on screen: that of the cases with the chosen values."""
@@ -46,7 +61,7 @@ class Scene:
             return narrowed(self._first_report, self.groups.within(choice.where))
 
         base = self._kept("narrowed", choice.where, narrow)
-        return self._kept("report", _report_key(choice), lambda: _at(base, choice.threshold))
+        return self._kept("report", _report_key(choice), lambda: _at(base, choice))
 
     def positions(self, choice: Choice) -> Array:
         """Return the cases that the table lists, in its order."""
@@ -54,9 +69,17 @@ class Scene:
         def find() -> Array:
             focus = self.focus(choice)
             mask = focus.in_section(choice.section) if choice.pick is None else focus.picked(choice.pick)
-            return self._index.ordered(self._searched(mask, choice), choice.order)
+            return self._index.ordered(self._searched(mask, choice), choice.order, focus.method)
 
         return self._kept("positions", _table_key(choice), find)
+
+    def details(self, choice: Choice, position: int) -> dict[str, Any]:
+        """Return all that is known about a case."""
+        report = self.whole_report(choice)
+        if not self._lists_answers(choice):
+            return case_details(report, position)
+        answers = self._answers.of(report, np.array([position]), in_full=True)
+        return case_details(report, position, answers) | {"more": self._answers.details(report, position)}
 
     def parts(self, choice: Choice) -> dict[str, str | bytes]:
         """Return each part by the name of the trait that carries it."""
@@ -64,12 +87,15 @@ class Scene:
         if choice.group_by is not None:
             self.groups.require(choice.group_by)
         panel, marks = self._panel(choice)
+        if choice.tab not in self._about["tabs"]:
+            raise ValueError(f"This suite has nothing for that tab. It has {listed(self._about['tabs'])}.")
+        table_key = _table_key(choice), choice.page, self._lists_answers(choice)
         return {
-            "_about": self._kept("about", None, lambda: as_json(headline.about(self._first_report))),
+            "_about": self._kept("about", None, lambda: as_json(self._about)),
             "_choice": as_json(asdict(choice) | {"pick": _pick_for_browser(choice)}),
             "_figures": self._kept("figures", key, lambda: as_json(headline.figures(report))),
             "_filters": self._kept("filters", key, lambda: as_json(panels.filters(report))),
-            "_table": self._kept("table", (_table_key(choice), choice.page), lambda: self._table(choice)),
+            "_table": self._kept("table", table_key, lambda: self._table(choice)),
             "_panel": panel,
             "_marks": marks,
         }
@@ -81,6 +107,7 @@ class Scene:
             "confusions": lambda: (panels.confusions(report, choice.intent), b""),
             "intents": lambda: (panels.scores(report.intents), b""),
             "entities": lambda: (panels.scores(report.entities), b""),
+            "answers": lambda: (self.methods.panel(report), b""),
             "groups": lambda: (self._group_panel(choice), b""),
         }
 
@@ -106,25 +133,31 @@ class Scene:
         groups = {
             name: int(np.count_nonzero(self._searched(mask, choice))) for name, mask in focus.groups.items()
         }
+        answers = self._answers.of(focus.report, shown) if self._lists_answers(choice) else None
+        rows = table_rows(focus.report, shown, answers)
         return as_json(
             {
+                "layout": "intents" if answers is None else "answers",
                 "title": _title(choice),
-                "size": _size(focus, choice, len(positions)),
+                "size": _size(focus, choice, len(positions), self._about["unit"]),
                 "total": len(positions),
                 "groups": groups,
                 "page": page,
                 "pages": pages,
                 "first": page * PAGE_SIZE + 1,
-                "rows": [row | {"spots": spots[row["case"]]} for row in table_rows(focus.report, shown)],
+                "rows": [row | {"spots": spots[row["case"]]} for row in rows],
             }
         )
+
+    def _lists_answers(self, choice: Choice) -> bool:
+        return choice.tab == "answers" or choice.method is not None or "entities" not in self._about["tabs"]
 
     def _searched(self, mask: Array, choice: Choice) -> Array:
         return mask & self._index.containing(choice.search) if choice.search.strip() else mask
 
     def focus(self, choice: Choice) -> Focus:
         def make() -> Focus:
-            return Focus(self.report(choice), self._placement, choice.intent, choice.entity)
+            return Focus(self.report(choice), self._placement, self.methods, choice)
 
         return self._kept("focus", _focus_key(choice), make)
 
@@ -140,25 +173,31 @@ def as_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
 
-def _at(report: Report, threshold: float | None) -> Report:
-    return report if threshold == report.threshold else report.at(threshold)
+def _at(report: Report, choice: Choice) -> Report:
+    if choice.threshold != report.threshold:
+        report = report.at(choice.threshold)
+    return report.with_pass_scores(dict(choice.pass_scores)) if choice.pass_scores else report
 
 
 def _report_key(choice: Choice) -> object:
-    return choice.threshold, choice.where
+    return choice.threshold, choice.pass_scores, choice.where
 
 
 def _focus_key(choice: Choice) -> object:
-    return _report_key(choice), choice.intent, choice.entity
+    return _report_key(choice), choice.intent, choice.entity, choice.method
 
 
 def _table_key(choice: Choice) -> object:
-    return _focus_key(choice), choice.section, choice.pick, choice.search, choice.order
+    # As tuples, case 3 and bin 3 are equal.
+    pick = type(choice.pick), choice.pick
+    return _focus_key(choice), choice.section, pick, choice.search, choice.order
 
 
 def _pick_for_browser(choice: Choice) -> dict[str, Any] | None:
     if isinstance(choice.pick, OneCase):
         return {"case": choice.pick.position}
+    if isinstance(choice.pick, ScoreBin):
+        return {"bin": choice.pick.number}
     return choice.pick and {"box" if isinstance(choice.pick, Box) else "pair": choice.pick}
 
 
@@ -167,12 +206,14 @@ def _title(choice: Choice) -> str:
         return SECTION_NAMES[choice.section]
     if isinstance(choice.pick, Pair):
         return f"{choice.pick.expected} → {choice.pick.predicted}"
+    if isinstance(choice.pick, ScoreBin):
+        return f"Score {choice.pick.number * BIN_WIDTH} to {(choice.pick.number + 1) * BIN_WIDTH}"
     return "Chosen area" if isinstance(choice.pick, Box) else "Chosen point"
 
 
-def _size(focus: Focus, choice: Choice, rows: int) -> str:
+def _size(focus: Focus, choice: Choice, rows: int, unit: str) -> str:
     """Say how many rows there are and, where the chart counts something else, how the two relate."""
-    size = counted(rows, "utterance")
+    size = counted(rows, unit)
     if choice.search.strip():
         return size
     if isinstance(choice.pick, Box):

@@ -9,32 +9,40 @@ import pandas as pd
 import traitlets
 
 from ...charts.confusions import live_confusion_chart
+from ...charts.distributions import live_score_chart
 from ...charts.quadrants import live_quadrant_chart
-from ...exports import results_csv
+from ...exports.results import results_table
+from ...formats.table_writing import csv_bytes
+from ...methods import Methods
 from ...run import Run
 from ...scoring import Report, score
 from ...scoring.report import Counting
 from .. import assets
-from .choice import SECTION_NAMES, TABS, Choice
+from .choice import SECTION_NAMES, TABS
 from .focus import checked_position
+from .headline import unfinished
 from .messages import read_request
-from .rows import case_details
 from .scene import Scene, as_json
 
-_CHOICES = ("threshold", "intent", "entity", "section", "search", "tab", "group_by")
+_CHOICES = ("threshold", "intent", "entity", "method", "section", "search", "tab", "group_by")
+_MAPPINGS = ("where", "pass_scores")
 
 
 class Explorer(anywidget.AnyWidget):
     """A run's figures, charts and utterances, all linked.
 
-    Give it a `Run` to score, or a `Report`, whose threshold and counting it keeps unless told otherwise.
-    `threshold`, `intent`, `entity`, `section`, `search`, `tab`, `group_by` and `where` follow what is done
-    on screen, and can be set and observed like any widget's value. `selection` is what the table lists.
+    Give it a `Run` to score, or a `Report`, whose settings it keeps unless told otherwise. `methods` are as
+    in `score`. `threshold`, `pass_scores`, `intent`, `entity`, `method`, `section`, `search`, `tab`,
+    `group_by` and `where` follow what is done on screen, and can be set and observed like any widget's
+    value. `selection` is what the table lists.
     """
 
     threshold = traitlets.Float(None, allow_none=True)
     intent = traitlets.Unicode(None, allow_none=True)
     entity = traitlets.Unicode(None, allow_none=True)
+    method = traitlets.Unicode(None, allow_none=True)
+    pass_scores = traitlets.Dict()
+    """The pass scores that have been moved, as in `{"text_similarity": 80}`."""
     section = traitlets.Enum(list(SECTION_NAMES), "mistakes")
     search = traitlets.Unicode("")
     tab = traitlets.Enum(TABS, "quadrants")
@@ -58,23 +66,26 @@ class Explorer(anywidget.AnyWidget):
     _answered = traitlets.Unicode().tag(sync=True)
 
     def __init__(
-        self, run_or_report: Run | Report, *, threshold: float | None = None, counting: Counting | None = None
+        self,
+        run_or_report: Run | Report,
+        *,
+        threshold: float | None = None,
+        counting: Counting | None = None,
+        methods: Methods = None,
     ) -> None:
         # JupyterLab delivers messages on a thread of their own, perhaps while a cell sets a choice.
         self._lock = threading.RLock()
         self._scene: Scene | None = None
-        report = _scored(run_or_report, threshold, counting)
+        report = _scored(run_or_report, threshold, counting, methods)
         self._scene = Scene(report)
-        tab = "entities" if report.summary["accuracy"] is None else "quadrants"
-        group_by = next(iter(self._scene.groups.columns), None)
-        self._chosen = Choice(threshold=report.threshold, tab=tab, group_by=group_by)
+        self._chosen = self._scene.first_choice()
         choices = {name: getattr(self._chosen, name) for name in _CHOICES}
         super().__init__(**choices, **self._scene.parts(self._chosen), _specs=_specs())
         self.on_msg(self._answer)
 
     @property
     def report(self) -> Report:
-        """The report of the whole run, at the current threshold."""
+        """The report of the whole run, at the current threshold and pass scores."""
         with self._lock:
             return self._open_scene().whole_report(self._chosen)
 
@@ -102,28 +113,37 @@ class Explorer(anywidget.AnyWidget):
         # What a reader sees where there is no kernel, as on GitHub.
         return bundle[0] | {"text/plain": repr(self), "text/html": self.report._repr_html_()}, bundle[1]
 
-    @traitlets.validate(*_CHOICES, "where")
+    @traitlets.validate(*_CHOICES, *_MAPPINGS)
     def _check(self, proposal: Any) -> Any:
         """Refuse a value that the report would refuse, before it is stored."""
         name, value = proposal["trait"].name, proposal["value"]
         if name == "where":
             value = {str(column): "" if cell is None else str(cell).strip() for column, cell in value.items()}
+        elif name == "method" and value is not None:
+            value = self._open_scene().methods.name_of(value)
+        elif name == "pass_scores":
+            value = {self._open_scene().methods.name_of(method): score for method, score in value.items()}
+            # Let the report refuse a bad score before it is made a plain number.
+            self.report.with_pass_scores(value)
+            value = {method: float(score) for method, score in value.items()}
         with self._lock:
             if changes := self._changes(name, value):
                 self._open_scene().parts(self._chosen.changed(changes))
         return value
 
-    @traitlets.observe(*_CHOICES, "where")
+    @traitlets.observe(*_CHOICES, *_MAPPINGS)
     def _follow(self, change: Any) -> None:
         if changes := self._changes(change["name"], change["new"]):
             self._choose(changes)
 
     def _changes(self, name: str, value: Any) -> dict[str, Any]:
-        chosen = tuple(value.items()) if name == "where" else value
+        chosen = tuple(value.items()) if name in _MAPPINGS else value
         return {} if chosen == getattr(self._chosen, name) else {name: chosen}
 
     def _choose(self, changes: dict[str, Any], request_id: str | None = None) -> None:
         with self._lock:
+            if "pass_score" in changes:
+                changes["pass_scores"] = self._chosen.with_pass_score(*changes.pop("pass_score"))
             choice = self._chosen.changed(changes)
             # A choice that can't be shown fails here, and leaves the last one standing.
             parts = self._open_scene().parts(choice)
@@ -134,7 +154,8 @@ class Explorer(anywidget.AnyWidget):
                 self._answered = request_id or self._answered
             for name in _CHOICES:
                 setattr(self, name, getattr(self._chosen, name))
-            self.where = dict(self._chosen.where)
+            for name in _MAPPINGS:
+                setattr(self, name, dict(getattr(self._chosen, name)))
 
     def _answer(self, _widget: object, message: Any, _buffers: object) -> None:
         request_id = message.get("id") if isinstance(message, dict) else None
@@ -143,7 +164,10 @@ class Explorer(anywidget.AnyWidget):
             if kind == "choose":
                 self._choose(argument, request_id)
             elif kind == "describe":
-                details = case_details(self.report, checked_position(argument, self.report))
+                with self._lock:
+                    details = self._open_scene().details(
+                        self._chosen, checked_position(argument, self.report)
+                    )
                 self.send({"id": request_id, "json": as_json(details)})
             else:
                 self.send({"id": request_id}, [assets.vega_bundle() if kind == "vega" else self._csv()])
@@ -157,7 +181,11 @@ class Explorer(anywidget.AnyWidget):
 
     def _csv(self) -> bytes:
         with self._lock:
-            return results_csv(self.report, self._open_scene().positions(self._chosen))
+            table = results_table(self.report, self._open_scene().positions(self._chosen))
+            # The rows of an unfinished run say so, whatever the file is renamed to.
+            if caveat := unfinished(self.report.run):
+                table = table.assign(unfinished_run=caveat)
+        return csv_bytes(table)
 
     def _open_scene(self) -> Scene:
         if self._scene is None:
@@ -165,20 +193,28 @@ class Explorer(anywidget.AnyWidget):
         return self._scene
 
 
-def _scored(source: Run | Report, threshold: float | None, counting: Counting | None) -> Report:
+def _scored(
+    source: Run | Report, threshold: float | None, counting: Counting | None, methods: Methods
+) -> Report:
     if isinstance(source, Run):
-        return score(source, threshold=threshold, counting=counting or "standard")
+        return score(source, threshold=threshold, counting=counting or "standard", methods=methods)
     if not isinstance(source, Report):
         raise TypeError(
             f"Explorer takes a Run (from run_suite or load_run) or a Report, not a {type(source).__name__}."
         )
     threshold = source.threshold if threshold is None else threshold
+    if methods is not None:
+        return score(source.run, threshold=threshold, counting=counting or source.counting, methods=methods)
     if counting not in (None, source.counting):
-        return score(source.run, threshold=threshold, counting=counting or source.counting)
+        source = source.rescored(counting=counting)
     return source if threshold == source.threshold else source.at(threshold)
 
 
 @cache
 def _specs() -> str:
-    charts = {"quadrants": live_quadrant_chart(), "confusions": live_confusion_chart()}
+    charts = {
+        "quadrants": live_quadrant_chart(),
+        "confusions": live_confusion_chart(),
+        "scores": live_score_chart(),
+    }
     return as_json({name: chart.to_dict(validate=False) for name, chart in charts.items()})

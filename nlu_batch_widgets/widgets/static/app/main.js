@@ -4,7 +4,7 @@
 import { button, make, progressBar } from "./dom.js";
 import { fileBox } from "./files.js";
 
-const TABS = { demo: "Demo", files: "Your files", recorded: "Recorded predictions" };
+const TABS = { demo: "Intents demo", answers: "Answers demo", files: "Your files", recorded: "Recorded predictions" };
 
 const LOGO = `<svg viewBox="0 0 24 24" aria-hidden="true">
   <circle cx="6.5" cy="6.5" r="5"/><circle cx="17.5" cy="17.5" r="5"/>
@@ -102,8 +102,8 @@ function adviceFor(tab, ready) {
     tab === "files"
       ? [
           "Add a test file and a training file, then press Run",
-          "Kore.ai JSON or CSV, LUIS batch JSON, or a plain table like this one:",
-          "text,intent\nwhere is my parcel,track_order\nsing me a song,None",
+          "Kore.ai JSON or CSV, LUIS batch JSON, a Copilot Studio test set, or a plain table like one of these:",
+          "text,intent\nwhere is my parcel,track_order\nsing me a song,None\n\ntext,expected_response,methods\nwhen do you open,We open at 9.,Text similarity",
         ]
       : [
           "Explore what any bot has already answered",

@@ -1,6 +1,7 @@
 /** One case in full: under its opened row, or in short over its point. */
 
-import { div, icon, make, name, span } from "./dom.js";
+import { answerBlocks } from "./answer-cells.js";
+import { block, div, icon, make, name, span } from "./dom.js";
 import { confidence, shareOfRange } from "./format.js";
 import { utterance } from "./utterance.js";
 
@@ -8,14 +9,14 @@ import { utterance } from "./utterance.js";
 /** @import { About, Details, Pairing, Rank } from "./types.js" */
 
 /** @param {Details} details @param {About} about */
-export function caseDetails({ whole, ranking, entities, facts }, about) {
-  const block = (/** @type {string} */ title, /** @type {Child} */ content) => div("block", div("label", title), content);
+export function caseDetails({ whole, ranking, entities, facts, answer, more }, about) {
   return div(
     "details",
-    whole && div("block wide", div("label", "Whole utterance"), utterance(whole)),
-    ranking.length > 0 && block("Ranking", ranks(ranking, about)),
-    entities.length > 0 && block("Entities", div("pairings", ...entities.map(pairing))),
-    block("Case", factList(facts)),
+    whole && block(`Whole ${about.unit}`, "wide", utterance(whole)),
+    ...(answer && more ? answerBlocks(answer, more) : []),
+    ranking.length > 0 && block("Ranking", "", ranks(ranking, about)),
+    entities.length > 0 && block("Entities", "", div("pairings", ...entities.map(pairing))),
+    block("Case", "", factList(facts)),
   );
 }
 

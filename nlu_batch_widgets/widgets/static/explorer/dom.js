@@ -58,12 +58,28 @@ export function searchBox(label, typed) {
 /** @param {string} title @param {Child[]} more */
 export const emptyState = (title, ...more) => div("empty", make("strong", "", {}, title), ...more);
 
+/** A titled part of a case's details. @param {string} title @param {string} classes @param {Child[]} content */
+export const block = (title, classes, ...content) => div(`block ${classes}`, div("label", title), ...content);
+
+/** @type {Record<string, [keyof typeof ICONS, string]>} */
+const MARKS = { pass: ["check", "right"], fail: ["cross", "wrong"], error: ["alert", "warning"], invalid: ["barred", "warning"] };
+
+/** The sign for a case's result or a check's state. @param {string} state @param {boolean} named */
+export function stateMark(state, named = true) {
+  const [picture, tone] = MARKS[state.replace(/ed$/, "")] ?? ["dash", "muted"];
+  return make("span", `mark ${tone}`, named ? { role: "img", "aria-label": state, title: state } : {}, icon(picture));
+}
+
 const ICONS = {
   check: "M3.5 8.5l3 3 6-7",
   cross: "M4 4l8 8M12 4l-8 8",
   dot: "M8 6a2 2 0 100 4 2 2 0 000-4zM8 7.5v1",
   dash: "M4.5 8h7",
   alert: "M8 3.5v5.5M8 12.2v.3",
+  barred: "M8 3a5 5 0 100 10A5 5 0 008 3zM4.5 11.5l7-7",
+  pause: "M6 4v8M10 4v8",
+  play: "M5.5 4l6 4-6 4z",
+  stop: "M4.5 4.5h7v7h-7z",
   plus: "M8 3.5v9M3.5 8h9",
   minus: "M3.5 8h9",
   fit: "M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3",

@@ -24,7 +24,7 @@ export function filterPanel(kernel, closed) {
     const wanted = search.input.value.trim().toLowerCase();
     const all = {
       draw: () => tallyRow(["All", ...filters.all], "utterances"),
-      choose: () => kernel.choose({ intent: null, entity: null }),
+      choose: () => kernel.choose({ intent: null, entity: null, method: null }),
       chosen: choice.intent === null && choice.entity === null,
     };
     const named = KINDS.flatMap(([kind, title, unit]) => {

@@ -16,6 +16,9 @@ export const cellText = (value) => value || "(blank)";
  * @param {number | null} value */
 export const rate = (value) => (value === null ? "–" : (value < 1 ? Math.min(value, 0.999) : 1).toFixed(3));
 
+/** @param {number | null} value */
+export const percent = (value) => (value === null ? "–" : `${(Number(rate(value)) * 100).toFixed(1)}%`);
+
 /** @param {number | null} value @param {import("./types.js").About} about */
 export function confidence(value, about) {
   if (value === null) return "–";

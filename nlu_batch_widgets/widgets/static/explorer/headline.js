@@ -1,16 +1,26 @@
 /** What was run, the headline figures, and the threshold slider. */
 
-import { button, changeDetector, div, fill, filterChip, make, name, span } from "./dom.js";
+import { button, changeDetector, div, fill, filterChip, icon, make, name, span } from "./dom.js";
 import { cellText, counted, shareOfRange, whole } from "./format.js";
 
 /** @import { Kernel } from "./kernel.js" */
 /** @import { About, Figure, Part, State } from "./types.js" */
 
+/** @type {Record<string, Parameters<typeof icon>[0]>} */
+const STATUS_ICONS = {
+  success: "check",
+  "success with warning": "alert",
+  failed: "cross",
+  cancelled: "stop",
+  interrupted: "pause",
+  running: "play",
+};
+
 /** @param {Kernel} kernel @returns {Part} */
 export function headline(kernel) {
   const { about } = kernel.state;
   const figures = div("figures");
-  const slider = thresholdSlider(kernel, about);
+  const slider = about.tabs.includes("intents") ? thresholdSlider(kernel, about) : null;
   const narrowing = div("narrowing");
   const [changed, whereChanged] = [changeDetector(), changeDetector()];
 
@@ -18,18 +28,18 @@ export function headline(kernel) {
   function tile({ name, value, notes, section }) {
     const small = span("figure-notes", ...notes.map((note) => span("note", note)));
     const lines = [span("label", name), span("figure-value", value), small];
-    const list = () => kernel.choose({ intent: null, entity: null, section: section ?? "all" });
+    const list = () => kernel.choose({ intent: null, entity: null, method: null, section: section ?? "all" });
     const element = section ? button("figure alarming", list, ...lines) : div("figure", ...lines);
     element.dataset.figure = name;
     return element;
   }
 
   return {
-    element: make("header", "headline", {}, title(about, narrowing), problems(about), div("readings", figures, slider.element)),
+    element: make("header", "headline", {}, title(about, narrowing), circumstances(about), problems(about), div("readings", figures, slider?.element)),
     show(state) {
       if (changed(state.figures)) fill(figures, ...state.figures.map(tile));
       if (whereChanged(JSON.stringify(state.choice.where))) fill(narrowing, ...whereChips(state, kernel));
-      slider.show(state);
+      slider?.show(state);
     },
   };
 }
@@ -42,18 +52,33 @@ function title(about, narrowing) {
   return div(
     "title",
     suite,
-    span("subtitle", about.target && name(about.target), span("", about.size), span("", counting)),
-    about.status !== "success" && span(`badge ${about.status === "failed" ? "bad" : ""}`, about.status),
+    span("subtitle", about.target && name(about.target), span("", about.size), about.tabs.includes("intents") && span("", counting)),
+    statusBadge(about.status),
     narrowing,
   );
 }
 
+/** @param {string} status */
+function statusBadge(status) {
+  return make("span", "badge", { "data-status": status, title: "The run's status" }, icon(STATUS_ICONS[status] ?? "dash"), status);
+}
+
+/** How the run was made, and why it is not whole. @param {About} about */
+function circumstances({ facts, notes, unfinished, status }) {
+  return div(
+    "circumstances",
+    facts.length > 0 && div("run-facts", ...facts.map(([title, value]) => span("", span("muted", `${title} `), make("bdi", "", {}, value)))),
+    notes && make("div", "run-notes", { dir: "auto" }, notes),
+    unfinished && make("div", "unfinished", { "data-status": status }, unfinished),
+  );
+}
+
 /** These filters change every figure, so they stand above them. @param {State} state @param {Kernel} kernel */
-function whereChips({ choice: { where }, filters }, kernel) {
+function whereChips({ choice: { where }, filters, about }, kernel) {
   const chips = where.map(([column, value]) =>
     filterChip(`${column}: ${cellText(value)}`, () => kernel.choose({ where: where.filter(([other]) => other !== column) })),
   );
-  return chips.length ? [span("size", `Only the ${counted(filters.cases, "utterance")} with`), ...chips] : [];
+  return chips.length ? [span("size", `Only the ${counted(filters.cases, about.unit)} with`), ...chips] : [];
 }
 
 /** @param {About} about */

@@ -1,8 +1,11 @@
 /** The conversation with Python: state comes down as traits, and requests go up as messages. */
 
-/** @import { Choice, Details, Model, State } from "./types.js" */
+/** @import { Changes, Details, Model, State } from "./types.js" */
 
 const PARTS = ["about", "choice", "figures", "filters", "table", "panel", "specs"];
+
+/** Each method's pass score is a choice of its own. @param {Changes} changes */
+const kindOf = (changes) => String([Object.keys(changes), changes.pass_score?.[0]]);
 
 export class Kernel {
   #model;
@@ -10,7 +13,7 @@ export class Kernel {
   #sent = 0;
   /** @type {Map<string, {resolve: (reply: any) => void, reject: (error: Error) => void}>} */
   #waiting = new Map();
-  /** @type {Partial<Choice>[]} */
+  /** @type {Changes[]} */
   #unsent = [];
   #choosing = false;
   /** @type {Record<string, {text: string, value: unknown}>} */
@@ -48,11 +51,11 @@ export class Kernel {
   /**
    * Change the choice. One request is out at a time, and a waiting one gives way to a newer one of the same
    * kind, so that a dragged slider never builds up a queue.
-   * @param {Partial<Choice>} changes
+   * @param {Changes} changes
    */
   async choose(changes) {
     const last = this.#unsent.at(-1);
-    if (last && String(Object.keys(last)) === String(Object.keys(changes))) this.#unsent.pop();
+    if (last && kindOf(last) === kindOf(changes)) this.#unsent.pop();
     this.#unsent.push(changes);
     if (this.#choosing) return;
     this.#choosing = true;

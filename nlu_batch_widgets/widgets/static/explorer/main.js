@@ -1,5 +1,6 @@
 /** Puts the Explorer together, and shows each new state in every part of it. */
 
+import { answersTab } from "./answers.js";
 import { confusionsTab } from "./confusions.js";
 import { div, make } from "./dom.js";
 import { groupsTab } from "./groups.js";
@@ -55,14 +56,17 @@ function render({ model, el }) {
 
   const kernel = new Kernel(model, { changed, asked, failed });
   const panels = tabs(kernel, {
+    answers: ["Answers", () => answersTab(kernel, closing.signal)],
     quadrants: ["Quadrants", () => quadrantsTab(kernel, closing.signal)],
     confusions: ["Confusions", () => confusionsTab(kernel, closing.signal)],
     intents: ["Intents", () => scoresTab(kernel, "intent", closing.signal)],
     entities: ["Entities", () => scoresTab(kernel, "entity", closing.signal)],
-    ...(kernel.state.about.columns.length > 0 && { groups: ["Groups", () => groupsTab(kernel, closing.signal)] }),
+    groups: ["Groups", () => groupsTab(kernel, closing.signal)],
   });
   const parts = [headline(kernel), panels, utteranceTable(kernel, panels.light)];
   root.ariaBusy = "true";
+  root.classList.toggle("nbw-answers-only", !kernel.state.about.tabs.includes("entities"));
+  root.style.setProperty("--nbw-methods", String(kernel.state.about.methods.length));
   root.append(parts[0].element, notice, parts[1].element, parts[2].element);
   el.append(div("frame", root));
   changed();

@@ -1,20 +1,14 @@
 /** A row of the utterance table. It lights its point, and opens to show the whole case. */
 
+import { answerCells } from "./answer-cells.js";
 import { caseDetails, confidenceMeter } from "./details.js";
-import { icon, make, span } from "./dom.js";
+import { fill, make, span, stateMark } from "./dom.js";
 import { utterance } from "./utterance.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Kernel } from "./kernel.js" */
-/** @import { Row } from "./types.js" */
+/** @import { About, Row } from "./types.js" */
 
-/** @type {Record<string, ["check" | "cross" | "alert" | "dash", string]>} */
-const MARKS = {
-  passed: ["check", "right"],
-  failed: ["cross", "wrong"],
-  error: ["alert", "warning"],
-  invalid: ["alert", "warning"],
-};
 const WRONG_INTENT = ["fp", "fn", "confused"];
 
 /**
@@ -25,22 +19,9 @@ const WRONG_INTENT = ["fp", "fn", "confused"];
  */
 export function tableRow(row, kernel, light, opened) {
   const { about } = kernel.state;
-  const [picture, tone] = MARKS[row.result] ?? ["dash", "muted"];
-  const cell = (/** @type {string} */ column, /** @type {Child[]} */ ...children) =>
-    make("td", `cell-${column}`, {}, ...children);
-  const expected = row.expected ?? (row.traits.length ? `trait: ${row.traits.join(", ")}` : null);
-  const element = make(
-    "tr",
-    "row",
-    { tabindex: 0, "data-case": row.case },
-    cell("result", make("span", `mark ${tone}`, { role: "img", "aria-label": row.result, title: row.result }, icon(picture))),
-    cell("utterance", utterance(row.pieces, row.chips)),
-    cell("expected", intentName(expected, "")),
-    cell("predicted", intentName(row.predicted, WRONG_INTENT.includes(row.outcome) ? "wrong" : "")),
-    cell("confidence", confidenceMeter(row.confidence, about)),
-    cell("why", make("span", "why", { title: row.why }, row.why)),
-  );
+  const element = make("tr", "row", { tabindex: 0, "data-case": row.case }, ...cellsOf(row, about));
   const body = make("tbody", "", {}, element);
+  let isWhole = false;
 
   /** @param {boolean} open */
   async function setOpen(open) {
@@ -48,8 +29,12 @@ export function tableRow(row, kernel, light, opened) {
     opened[open ? "add" : "delete"](row.case);
     const details = open && (await kernel.describe(row.case).catch(kernel.listeners.failed));
     element.nextElementSibling?.remove();
-    if (!details || !opened.has(row.case)) return;
-    body.append(make("tr", "", {}, make("td", "cell-details", { colspan: 6 }, caseDetails(details, about))));
+    const shown = details && opened.has(row.case);
+    // An opened row has its answers whole, and a closed one their beginnings.
+    if (row.answer && (shown || isWhole)) fill(element, ...cellsOf(shown ? { ...row, answer: details.answer } : row, about));
+    isWhole = Boolean(shown);
+    if (!shown) return;
+    body.append(make("tr", "", {}, make("td", "cell-details", { colspan: element.cells.length }, caseDetails(details, about))));
   }
 
   element.addEventListener("click", () => {
@@ -67,6 +52,24 @@ export function tableRow(row, kernel, light, opened) {
   for (const event of ["pointerleave", "focusout"]) body.addEventListener(event, () => light([]));
   setOpen(opened.has(row.case));
   return body;
+}
+
+/** @param {Row} row @param {About} about */
+function cellsOf(row, about) {
+  const cells = { result: [stateMark(row.result)], ...(row.answer ? answerCells(row, row.answer) : intentCells(row, about)) };
+  return Object.entries(cells).map(([column, children]) => make("td", `cell-${column}`, {}, ...children));
+}
+
+/** @param {Row} row @param {About} about @returns {Record<string, Child[]>} */
+function intentCells(row, about) {
+  const expected = row.expected ?? (row.traits.length ? `trait: ${row.traits.join(", ")}` : null);
+  return {
+    utterance: [utterance(row.pieces, row.chips)],
+    expected: [intentName(expected, "")],
+    predicted: [intentName(row.predicted, WRONG_INTENT.includes(row.outcome) ? "wrong" : "")],
+    confidence: [confidenceMeter(row.confidence, about)],
+    why: [make("span", "why", { title: row.why }, row.why)],
+  };
 }
 
 /** A long name breaks after an underscore or a dot, or before a capital, sooner than inside a word.

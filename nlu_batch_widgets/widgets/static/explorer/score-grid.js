@@ -1,7 +1,7 @@
 /** A sortable table of names and their figures, whose rows are chosen like those of any list. */
 
 import { button, div, fill, name, span } from "./dom.js";
-import { cellText, rate, whole } from "./format.js";
+import { cellText, percent, rate, whole } from "./format.js";
 import { choiceList } from "./list.js";
 
 /** @typedef {{columns: string[], rows: any[][]}} Scores */
@@ -9,10 +9,10 @@ import { choiceList } from "./list.js";
 /** @type {Record<string, [title: string, meaning: string]>} */
 const COLUMNS = {
   name: ["Name", "Name"],
-  cases: ["Utterances", "How many have this value"],
+  cases: ["Cases", "How many have this value"],
   support: ["Expected", "How many were expected"],
   passed: ["Passed", "Every check passed"],
-  failed: ["Failed", "An intent, trait or entity check failed"],
+  failed: ["Failed", "A check failed, or could not be made"],
   wrong_intent: ["Wrong intent", "Those of the failed whose intent was wrong"],
   tp: ["TP", "True positives"],
   fp: ["FP", "False positives"],
@@ -22,7 +22,7 @@ const COLUMNS = {
   precision: ["Precision", "The share of predictions that were right"],
   recall: ["Recall", "The share of what was expected that was found"],
   f1: ["F1", "The harmonic mean of precision and recall"],
-  pass_rate: ["Pass rate", "The share of the checked utterances that passed"],
+  pass_rate: ["Pass rate", "The share of the checked cases that passed"],
 };
 const RATES = ["precision", "recall", "f1", "pass_rate"];
 const FAULTS = ["fp", "fn", "errors", "failed", "wrong_intent"];
@@ -103,6 +103,6 @@ function cell(column, value, leads) {
   if (!RATES.includes(column)) return span(!value ? "muted" : FAULTS.includes(column) ? "wrong" : "", whole(value));
   const meter = span("meter");
   meter.style.setProperty("--nbw-share", String(value ?? 0));
-  const text = column === "pass_rate" && value !== null ? `${(Number(rate(value)) * 100).toFixed(1)}%` : rate(value);
+  const text = column === "pass_rate" ? percent(value) : rate(value);
   return span(`metered ${leads ? "strong" : ""}`, meter, span("reading", text));
 }

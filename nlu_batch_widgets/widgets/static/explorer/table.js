@@ -8,29 +8,40 @@ import { tableRow } from "./row.js";
 /** @import { Part, State } from "./types.js" */
 
 const GROUPS = { mistakes: "Mistakes", errors: "Errors", all: "All" };
-/** @type {Record<string, {next: string, direction: string, words: string}>} */
+/** @type {Record<string, {direction: string, words: string}>} */
 const ORDERS = {
-  confident: { next: "unsure", direction: "-1", words: "most confident first" },
-  unsure: { next: "suite", direction: "1", words: "least confident first" },
-  suite: { next: "confident", direction: "", words: "in suite order" },
+  confident: { direction: "-1", words: "most confident first" },
+  unsure: { direction: "1", words: "least confident first" },
+  lowest: { direction: "1", words: "lowest score first" },
+  highest: { direction: "-1", words: "highest score first" },
+  suite: { direction: "", words: "in suite order" },
+};
+/** The two sets of columns. A click on the heading of the `sorted` one steps through `orders`. */
+const LAYOUTS = {
+  intents: {
+    titles: { result: "", utterance: "Utterance", expected: "Expected", predicted: "Predicted", confidence: "Confidence", why: "Why" },
+    sorted: "confidence",
+    orders: ["confident", "unsure", "suite"],
+  },
+  answers: {
+    titles: { result: "", question: "Question", wanted: "Expected", said: "Answer", checks: "Checks" },
+    sorted: "checks",
+    orders: ["lowest", "highest", "suite"],
+  },
 };
 
 /** @param {Kernel} kernel @param {(spots: [number, number][]) => void} light @returns {Part} */
 export function utteranceTable(kernel, light) {
   const caption = make("div", "caption", { role: "status" });
-  const search = searchBox("Search utterances", (search) => kernel.choose({ search }));
+  const { about } = kernel.state;
+  const search = searchBox(about.methods.length ? "Search questions and answers" : "Search utterances", (search) => kernel.choose({ search }));
   const groups = Object.entries(GROUPS).map(([section, title]) => {
     const count = span("group-count");
     return { section, count, element: button("group", () => kernel.choose({ section }), title, count) };
   });
-  const download = button("button", () => save(kernel, download), icon("download"), "Download");
-  download.title = "Save these rows, from all pages, as CSV";
-  const sort = button("sort", () => kernel.choose({ order: ORDERS[kernel.state.choice.order].next }), "Confidence");
-  const titles = { result: "", utterance: "Utterance", expected: "Expected", predicted: "Predicted", confidence: sort, why: "Why" };
-  const headers = Object.entries(titles).map(([column, title]) =>
-    make("th", `cell-${column}`, { scope: "col", "aria-label": title ? null : "Result" }, title),
-  );
-  const head = make("thead", "", {}, make("tr", "", {}, ...headers));
+  const download = button("button", () => save(kernel, download), icon("download"), about.unfinished ? "Download partial" : "Download");
+  download.title = `Save these rows, from all pages, as CSV${about.unfinished ? ". Each row will say that the run is unfinished" : ""}`;
+  const heads = { intents: tableHead(kernel, LAYOUTS.intents), answers: tableHead(kernel, LAYOUTS.answers) };
   const [grid, nothing, footer] = [make("table", "table", { "aria-label": "Utterances" }), div(""), pager(kernel)];
   const [changed, pickChanged, rowsChanged] = [changeDetector(), changeDetector(), changeDetector()];
   /** @type {Set<number>} */
@@ -42,7 +53,7 @@ export function utteranceTable(kernel, light) {
     show(state) {
       const { table, choice } = state;
       if (!kernel.behind && search.input.value !== choice.search) search.input.value = choice.search;
-      if (!changed(table, choice.order, choice.intent, choice.entity, choice.search)) return;
+      if (!changed(table, choice.order, choice.intent, choice.entity, choice.method, choice.search)) return;
       if (pickChanged(choice.pick?.case) && choice.pick?.case !== undefined) opened.add(choice.pick.case);
       for (const position of opened) if (!table.rows.some((row) => row.case === position)) opened.delete(position);
       for (const { section, count, element } of groups) {
@@ -51,10 +62,11 @@ export function utteranceTable(kernel, light) {
         element.hidden = section === "errors" && !table.groups.errors && choice.section !== section;
       }
       fill(caption, ...captionOf(state, kernel));
-      sort.dataset.direction = ORDERS[choice.order].direction;
+      const head = heads[table.layout];
+      head.show(state);
       // Most moves of the threshold leave this page as it is.
-      if (rowsChanged(JSON.stringify(table.rows), choice.pick?.case)) {
-        fill(grid, head, ...table.rows.map((row) => tableRow(row, kernel, light, opened)));
+      if (rowsChanged(JSON.stringify(table.rows), head, choice.pick?.case)) {
+        fill(grid, head.element, ...table.rows.map((row) => tableRow(row, kernel, light, opened)));
       }
       grid.hidden = download.disabled = table.total === 0;
       fill(nothing, table.total === 0 && noRows(state, kernel));
@@ -64,26 +76,42 @@ export function utteranceTable(kernel, light) {
   };
 }
 
+/** @param {Kernel} kernel @param {(typeof LAYOUTS)[keyof typeof LAYOUTS]} layout @returns {Part} */
+function tableHead(kernel, { titles, sorted, orders }) {
+  const next = () => orders[(orders.indexOf(kernel.state.choice.order) + 1) % orders.length];
+  const sort = button("sort", () => kernel.choose({ order: next() }));
+  const headers = Object.entries(titles).map(([column, title]) => {
+    if (column === sorted) sort.textContent = title;
+    return make("th", `cell-${column}`, { scope: "col", "aria-label": title ? null : "Result" }, column === sorted ? sort : title);
+  });
+  return {
+    element: make("thead", "", {}, make("tr", "", {}, ...headers)),
+    show({ choice }) {
+      sort.dataset.direction = orders.includes(choice.order) ? ORDERS[choice.order].direction : "";
+    },
+  };
+}
+
 /** Say what the table lists, with a way to undo each filter. @param {State} state @param {Kernel} kernel */
-function captionOf({ table, choice }, kernel) {
+function captionOf({ table, choice, about }, kernel) {
   /** @param {string} text @param {Parameters<Kernel["choose"]>[0]} undo */
   const filter = (text, undo) => filterChip(text, () => kernel.choose(undo));
-  const focus = choice.intent ?? choice.entity;
+  const focus = choice.intent ?? choice.entity ?? about.methods.find((method) => method.name === choice.method)?.title ?? null;
   const narrowed = choice.pick || !(choice.section in GROUPS);
   return [
     narrowed ? filter(table.title, choice.pick ? { pick: null } : { section: "mistakes" }) : make("strong", "", {}, table.title),
-    focus !== null && filter(focus, { intent: null, entity: null }),
+    focus !== null && filter(focus, { intent: null, entity: null, method: null }),
     span("size", table.size),
   ];
 }
 
 /** @param {State} state @param {Kernel} kernel */
-function noRows({ table, choice }, kernel) {
+function noRows({ table, choice, about }, kernel) {
   const searching = choice.search.trim() !== "";
   const flawless = !searching && !choice.pick && choice.section === "mistakes";
-  const others = `Show ${counted(table.groups.all, searching ? "other result" : "utterance")}`;
+  const others = `Show ${counted(table.groups.all, searching ? "other result" : about.unit)}`;
   return emptyState(
-    flawless ? "No mistakes" : searching ? "No utterance here has that text" : "No utterances here",
+    flawless ? "No mistakes" : searching ? `No ${about.unit} here has that text` : `No ${about.unit}s here`,
     table.groups.all > 0 && button("button", () => kernel.choose({ section: "all" }), others),
   );
 }
@@ -97,16 +125,18 @@ function pager(kernel) {
   const back = [iconButton("first", "First page", () => go(0)), iconButton("previous", "Previous page", () => go(page - 1))];
   const on = [iconButton("next", "Next page", () => go(page + 1)), iconButton("last", "Last page", () => go(Infinity))];
   const legend = span("note legend", span("line agree", "agrees"), span("line differ", "differs"), span("line unjudged", "not judged"));
-  const element = div("pager", legend, range, ...back, ...on);
+  const marks = span("note marks", make("del", "", {}, "only expected"), make("ins", "", {}, "only in the answer"));
+  const element = div("pager", legend, marks, range, ...back, ...on);
   return {
     element,
     show({ table, choice, about, filters }) {
       page = table.page;
-      const order = about.confidences ? `, ${ORDERS[choice.order].words}` : "";
+      const order = about.confidences || table.layout === "answers" ? `, ${ORDERS[choice.order].words}` : "";
       range.textContent = `${whole(table.first)}–${whole(table.first + table.rows.length - 1)} of ${whole(table.total)}${order}`;
       for (const control of back) control.ariaDisabled = String(page === 0);
       for (const control of on) control.ariaDisabled = String(page === table.pages - 1);
       legend.hidden = filters.entity.length === 0;
+      marks.hidden = table.layout !== "answers";
       element.hidden = table.total === 0;
     },
   };
@@ -119,8 +149,9 @@ async function save(kernel, control) {
   const file = await kernel.fetch("download", "text/csv").catch(kernel.listeners.failed);
   control.ariaDisabled = "false";
   if (!file) return;
-  const stem = kernel.state.about.suite.match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 80) ?? "suite";
-  const link = make("a", "", { href: URL.createObjectURL(file), download: `${stem}-results.csv` });
+  const { suite, unfinished } = kernel.state.about;
+  const stem = suite.match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 80) ?? "suite";
+  const link = make("a", "", { href: URL.createObjectURL(file), download: `${stem}-${unfinished ? "partial-" : ""}results.csv` });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -11,7 +11,7 @@ import { button, div, make } from "./dom.js";
  * @returns {Required<Part>}
  */
 export function tabs(kernel, kinds) {
-  const names = Object.keys(kinds);
+  const names = kernel.state.about.tabs;
   /** @type {Record<string, Part>} */
   const built = {};
   const buttons = names.map((tab) => button("tab", () => kernel.choose({ tab }), kinds[tab][0]));

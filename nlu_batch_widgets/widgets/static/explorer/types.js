@@ -2,11 +2,13 @@
  * The boundary with Python, in one place. scene.py makes the parts and messages.py reads the requests.
  *
  * @typedef {[left: number, right: number, bottom: number, top: number]} Box
- * @typedef {{box?: Box, pair?: [string, string], case?: number}} Pick
+ * @typedef {{box?: Box, pair?: [string, string], case?: number, bin?: number}} Pick
  * @typedef {object} Choice
  * @property {number | null} threshold
  * @property {string | null} intent
  * @property {string | null} entity
+ * @property {string | null} method
+ * @property {[method: string, score: number][]} pass_scores
  * @property {string} section
  * @property {Pick | null} pick
  * @property {string} search
@@ -17,6 +19,17 @@
  * @property {[column: string, value: string][]} where
  * @property {string | null} group_by
  * @property {string} group_search
+ * @typedef {Partial<Choice> & {pass_score?: [method: string, score: number | null]}} Changes
+ *
+ * @typedef {{name: string, title: string, graded: boolean, adjustable: boolean}} Method
+ * @typedef {object} MethodTally The Answers tab's panel has one under each method's name.
+ * @property {number} passed
+ * @property {number} failed
+ * @property {number} invalid
+ * @property {number} errors
+ * @property {number | null} pass_rate
+ * @property {number | null} pass_score Null unless all its cases have the same one.
+ * @property {{low: number, high: number, passed: number, failed: number}[]} bins
  *
  * @typedef {object} About
  * @property {string} suite
@@ -24,6 +37,12 @@
  * @property {string} target
  * @property {string} size
  * @property {string} status
+ * @property {string} unfinished Why the figures are not those of a whole run, or "".
+ * @property {[title: string, value: string][]} facts
+ * @property {string} notes
+ * @property {string} unit What a case is called: an utterance or a question.
+ * @property {string[]} tabs
+ * @property {Method[]} methods
  * @property {string} counting
  * @property {[number, number] | null} confidences
  * @property {string} scale
@@ -49,12 +68,31 @@
  * @property {string} result
  * @property {string} why
  * @property {[number, number][]} spots
+ * @property {Answer} [answer] Where the table has the columns for answers.
+ *
+ * @typedef {{title: string, state: string, score: string | null, pass_score: string | null, reason: string, judge: string | null}} Check
+ * @typedef {object} Answer
+ * @property {[text: string, differs: boolean][] | null} expected
+ * @property {[text: string, differs: boolean][] | null} actual
+ * @property {string | null} error
+ * @property {string[]} keywords
+ * @property {string[]} expected_capabilities
+ * @property {string[] | null} capabilities Null if the target can't tell.
+ * @property {[number: number, of: number] | null} turn
+ * @property {Check[]} checks
+ *
+ * @typedef {{number: number, question: string, answer: string | null, result: string, current: boolean}} Turn
+ * @typedef {object} AnswerDetails
+ * @property {Turn[]} conversation
+ * @property {[name: string, state: string, note: string][]} capabilities
+ * @property {[title: string, text: string][]} passages
  *
  * @typedef {{place: number, intent: string, confidence: number | null, expected: boolean}} Rank
  * @typedef {[verdict: string, outcome: string, label: string | null, found: string | null]} Pairing
- * @typedef {Row & {whole: Piece[] | null, ranking: Rank[], entities: Pairing[], facts: string[][]}} Details
+ * @typedef {Row & {whole: Piece[] | null, ranking: Rank[], entities: Pairing[], facts: string[][], more?: AnswerDetails}} Details
  *
  * @typedef {object} Table
+ * @property {"intents" | "answers"} layout
  * @property {string} title
  * @property {string} size
  * @property {number} total
