@@ -18,6 +18,12 @@ from .tables import Table, read_table, records_in
 LIST_COLUMNS = ("other_intents", "traits", "parent_intents", "entity_order")
 SCORED_COLUMNS = ("scored_as", "result", "why")
 """What a report adds to a table of results. Reading leaves them out, since scoring gives them again."""
+METHOD_COLUMNS = {name: f"method {name}: " for name in ("state", "score", "reason")}
+"""How the names of a report's columns for one method start. Reading leaves these out too."""
+
+
+def is_method_column(name: str) -> bool:
+    return name.strip().startswith(tuple(METHOD_COLUMNS.values()))
 
 
 def recognises(source: Source) -> bool:
@@ -38,7 +44,8 @@ def read_cases(table: Table, *, tests_answers: bool, usual_methods: tuple[str, .
     if source.suite is None or "id" not in table.roles:
         table.require("text")
     extras = dict(table.others(table.roles))
-    scored = SCORED_COLUMNS if extras.keys() >= set(SCORED_COLUMNS) else ()
+    is_report = extras.keys() >= set(SCORED_COLUMNS)
+    scored = (*SCORED_COLUMNS, *filter(is_method_column, extras)) if is_report else ()
     cases = pd.DataFrame({role: table.column(role) for role in ("id", "text", "intent")}, copy=False)
     if tests_answers and source.suite is None:
         cases["expected_response"] = table.column("expected_response")

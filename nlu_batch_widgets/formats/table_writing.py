@@ -15,7 +15,7 @@ from ..suite import ANSWER_COLUMNS, NONE_INTENTS, Suite
 from .answer_headers import ANSWER_ROLES, plain_signs, with_replies
 from .formulas import GUARD_COLUMN, with_guards
 from .headers import roles_for, squeezed
-from .plain_table import LIST_COLUMNS, SCORED_COLUMNS
+from .plain_table import LIST_COLUMNS, SCORED_COLUMNS, is_method_column
 from .tables import holds_methods
 
 to_json = json.JSONEncoder(ensure_ascii=False, default=jsonable).encode
@@ -110,7 +110,7 @@ def _with_extras(columns: dict[str, Column], suite: Suite, *, results: bool) -> 
                 break
     for name in suite.extra_columns:
         free = name
-        while squeezed(free) in reserved or free in columns:
+        while squeezed(free) in reserved or free in columns or (results and is_method_column(free)):
             free = f"suite {free}"
         columns[free] = suite.cases[name]
     return pd.DataFrame(columns, copy=False)
