@@ -80,7 +80,7 @@ def check_of(text: str) -> Check:
 
 
 Methods: TypeAlias = str | Callable[..., Any] | Iterable[str | Callable[..., Any]] | Mapping[Any, Any] | None
-"""One or a list of method texts and functions, or a mapping: name or function to setting, name to function."""
+"""One or a list of method texts and functions, or a mapping: method to setting, or name to function."""
 
 
 def method_settings(methods: Methods) -> list[tuple[Any, Any]]:

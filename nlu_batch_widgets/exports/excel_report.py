@@ -6,6 +6,7 @@ from ..formats.workbooks import REPORT_SHEETS, workbook_bytes
 from ..frames import objects
 from ..scoring import Report
 from .results import results_table
+from .summary import judges, shows_intents
 
 
 def excel_report(report: Report) -> bytes:
@@ -14,6 +15,8 @@ def excel_report(report: Report) -> bytes:
         "suite": run.suite.name,
         "target": run.target,
         "version": run.version,
+        "profile": run.profile,
+        "judge": judges(report),
         "started": run.started and run.started.isoformat(" ", "seconds"),
         "status": run.status,
         "notes": run.notes,
@@ -23,8 +26,43 @@ def excel_report(report: Report) -> bytes:
         name: "–" if value is None else value for name, value in report.summary.items()
     }
     summary = pd.DataFrame({"figure": list(figures), "value": objects(figures.values())})
-    mistakes = report.mistakes[["text", "expected", "predicted", "confidence", "result", "why", "id"]]
-    own_columns = run.suite.cases.loc[mistakes.index, run.suite.extra_columns]
-    mistakes = mistakes.join(own_columns.rename(columns={name: f"suite {name}" for name in mistakes}))
-    tables = (summary, report.intents, report.entities, report.confusions, mistakes, results_table(report))
-    return workbook_bytes(dict(zip(REPORT_SHEETS, tables, strict=True)))
+    tables = (
+        summary,
+        report.intents,
+        report.entities,
+        report.confusions,
+        _mistakes(report),
+        results_table(report),
+    )
+    first, *later = zip(REPORT_SHEETS, tables, strict=True)
+    answers = [("Methods", report.methods), ("Answers", _answers(report))] if len(report.methods) else []
+    return workbook_bytes(dict([first, *answers, *later]))
+
+
+def _mistakes(report: Report) -> pd.DataFrame:
+    suite, mistakes = report.run.suite, report.mistakes
+    compared = ["expected", "predicted", "confidence"] if shows_intents(report) else []
+    if len(report.methods):
+        mistakes = mistakes.join(responses := _responses(report))
+        compared += list(responses.columns)
+    mistakes = mistakes[["text", *compared, "result", "why", "id"]]
+    own_columns = suite.cases.loc[mistakes.index, suite.extra_columns]
+    return mistakes.join(own_columns.rename(columns={name: f"suite {name}" for name in mistakes}))
+
+
+def _answers(report: Report) -> pd.DataFrame:
+    cases, checks = report.cases, report.answers
+    shown = pd.concat([cases["text"], _responses(report)], axis=1)
+    return (
+        checks[["case"]]
+        .join(shown, on="case")
+        .join(checks.drop(columns="case"))
+        .join(cases["id"], on="case")
+        .drop(columns="case")
+    )
+
+
+def _responses(report: Report) -> pd.DataFrame:
+    run = report.run
+    expected = run.suite.cases.filter(["expected_response"])
+    return expected.assign(response=run.predictions["response"])

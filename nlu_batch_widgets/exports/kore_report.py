@@ -16,6 +16,7 @@ from ..scoring import NO_INTENT, Report
 from ..scoring.explain import elimination_info
 from ..scoring.values import decoded, flat
 from .results import results_table
+from .summary import judges
 
 _THRESHOLD_SETTINGS = (
     *("mode", "minThreshold", "maxThreshold", "exactMatchThreshold", "isActive"),
@@ -61,8 +62,20 @@ def _summary(report: Report) -> list[tuple[str, Any]]:
         ("Recall", summary["recall"]),
         ("Intent Success %", percent("accuracy")),
         ("Entity Success %", percent("entity_success")),
+        *(_about_answers(report, percent("pass_rate")) if len(report.methods) else ()),
         ("Counting", report.counting),
         ("Notes", run.notes),
+    ]
+
+
+def _about_answers(report: Report, pass_rate: float | None) -> list[tuple[str, Any]]:
+    tallies = report.methods[["title", "passed", "cases"]].itertuples(index=False)
+    return [
+        ("Pass Rate %", pass_rate),
+        ("Invalid", report.summary["invalid"]),
+        ("Methods", "; ".join(f"{title}: {passed} of {cases} passed" for title, passed, cases in tallies)),
+        ("Judge", judges(report)),
+        ("Profile", report.run.profile),
     ]
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ..formats.plain_table import SCORED_COLUMNS
+from ..formats.plain_table import METHOD_COLUMNS, SCORED_COLUMNS
 from ..formats.table_writing import csv_bytes, run_table
-from ..frames import Array, texts
+from ..frames import Array, Column, texts
 from ..scoring import Report
 
 
@@ -28,4 +28,16 @@ def results_table(report: Report, positions: Array | None = None) -> pd.DataFram
     for row, sentence in zip(explained, report.why(cases.index.to_numpy()[explained]), strict=True):
         why[row] = sentence
     verdicts = (cases[name].astype("str").reset_index(drop=True) for name in ("predicted", "result"))
-    return run_table(run, dict(zip(SCORED_COLUMNS, (*verdicts, texts(why)), strict=True)))
+    table = run_table(run, dict(zip(SCORED_COLUMNS, (*verdicts, texts(why)), strict=True)))
+    return pd.DataFrame(dict(table.items()) | _method_columns(report, cases.index), copy=False)
+
+
+def _method_columns(report: Report, positions: "pd.Index[int]") -> dict[str, Column]:
+    """Return each method's state, reason and any score, empty in the cases that don't have the method."""
+    columns = {}
+    for method, checks in report.answers.astype({"state": "str"}).groupby("method", sort=False):
+        cells = checks.set_index("case").reindex(positions).reset_index(drop=True)
+        columns |= {
+            f"{start}{method}": cells[name] for name, start in METHOD_COLUMNS.items() if checks[name].count()
+        }
+    return columns

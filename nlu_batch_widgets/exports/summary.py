@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import counted, printable
+from ..errors import counted, listed, printable
+from ..frames import Column
 from ..scoring import Report
 
 _ROWS_SHOWN = 8
@@ -35,6 +36,15 @@ _ENTITY_FIGURES = {
 _PERCENTAGES = {"pass_rate", "accuracy", "in_scope_accuracy", "out_of_scope_recall", "entity_success"}
 
 
+def shows_intents(report: Report) -> bool:
+    """Say whether to show what concerns intents: always, unless answers are tested and intents are not."""
+    return not len(report.methods) or report.summary["accuracy"] is not None
+
+
+def judges(report: Report) -> str:
+    return listed(report.answers["judge"].dropna().unique())
+
+
 def heading(report: Report) -> tuple[str, str]:
     """Return what was run, and how it was scored."""
     run, summary = report.run, report.summary
@@ -42,12 +52,16 @@ def heading(report: Report) -> tuple[str, str]:
     parts = [f"{summary['cases']:,} of {size}" if run.partial else size, counted(summary["errors"], "error")]
     if summary["invalid"]:
         parts.append(f"{summary['invalid']:,} invalid")
-    parts.append("no threshold" if report.threshold is None else f"threshold {report.threshold:g}")
-    if report.threshold is not None and run.scale == "absent":
-        parts[-1] += " (unused: the run has no confidences)"
-    parts.append(f"{report.counting} counting")
+    if shows_intents(report):
+        parts.append("no threshold" if report.threshold is None else f"threshold {report.threshold:g}")
+        if report.threshold is not None and run.scale == "absent":
+            parts[-1] += " (unused: the run has no confidences)"
+        parts.append(f"{report.counting} counting")
+    if judged_by := judges(report):
+        parts.append(f"judged by {judged_by}")
     title = f"{run.suite.name} on {run.target}" if run.target else run.suite.name
     title += f" ({run.version})" if run.version else ""
+    title += f" as {run.profile}" if run.profile else ""
     return f"{title}: {run.status}", ", ".join(parts)
 
 
@@ -73,17 +87,38 @@ def figures(report: Report) -> dict[str, str]:
 
 def worst_rows(report: Report) -> dict[str, pd.DataFrame]:
     """Return the few rows of each table that most need attention, by title."""
-    tables = {}
+    tables = {"Answers": _by_method(report)}
     for title, table in (("Weakest intents", report.intents), ("Weakest entities", report.entities)):
         weak = table[table["f1"] < 1].nsmallest(_ROWS_SHOWN, "f1")
         rates = {name: weak[name].map(_rate) for name in ("precision", "recall", "f1")}
         tables[title] = weak[[weak.columns[0], "support"]].map(_shortened).assign(**rates)
     tables["Most confused"] = report.confusions.head(_ROWS_SHOWN).drop(columns="share").map(_shortened)
-    errors = report.run.predictions["error"].value_counts().head(_ROWS_SHOWN)
-    tables["Errors"] = errors.reset_index(name="cases")[["cases", "error"]].map(
-        lambda cell: _shortened(cell, _LONGEST_MESSAGE)
-    )
+    tables["Errors"] = _commonest(report.cases["error"])
+    invalid = report.answers[report.answers["state"] == "invalid"]
+    tables["Invalid"] = _commonest(invalid.drop_duplicates(["case", "reason"])["reason"])
     return {title: table for title, table in tables.items() if len(table)}
+
+
+def _by_method(report: Report) -> pd.DataFrame:
+    methods = report.methods
+
+    def scores(name: str, pattern: str) -> list[str]:
+        return ["–" if pd.isna(score) else format(score, pattern) for score in methods[name]]
+
+    return pd.DataFrame(
+        {
+            "method": methods["title"].map(_shortened),
+            "pass rate": [_rate(rate, percentage=True) for rate in methods["pass_rate"]],
+            **{name: methods[name] for name in ("passed", "failed", "errors", "invalid")},
+            "mean score": scores("mean_score", ".1f"),
+            "pass score": scores("pass_score", "g"),
+        }
+    )
+
+
+def _commonest(messages: Column) -> pd.DataFrame:
+    counts = messages.value_counts().head(_ROWS_SHOWN).reset_index(name="cases")
+    return counts[["cases", messages.name]].map(lambda cell: _shortened(cell, _LONGEST_MESSAGE))
 
 
 def text_table(table: pd.DataFrame, *, header: bool = True) -> str:
@@ -91,7 +126,7 @@ def text_table(table: pd.DataFrame, *, header: bool = True) -> str:
     columns = []
     for name in table.columns:
         cells = [printable(str(cell)) for cell in [*([name] if header else []), *table[name]]]
-        numeric = header and all(re.fullmatch(r"[\d.–]+", cell) for cell in cells[1:])
+        numeric = header and all(re.fullmatch(r"[\d.–%]+", cell) for cell in cells[1:])
         width = max(map(_width, cells), default=0)
         padded = ((cell, " " * (width - _width(cell))) for cell in cells)
         columns.append([gap + cell if numeric else cell + gap for cell, gap in padded])

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import IntEnum
 from functools import cached_property
 from numbers import Real
@@ -112,6 +113,18 @@ class Report:
         """Return the report with these methods' pass scores, in every case. No score is worked out again."""
         answers = self._answers.with_pass_scores(scores)
         return type(self)(self.run, self.threshold, self.counting, self._intents, self._entities, answers)
+
+    def within(self, mask: Array) -> Self:
+        """Return the report as if only the cases in a mask had been asked. No answer is checked again.
+
+        Unlike a shorter run's, it keeps each case's position, and each name that the whole suite labels.
+        """
+        predictions = self.run.predictions
+        run = replace(self.run, predictions=predictions.assign(asked=predictions["asked"].to_numpy() & mask))
+        said = IntentAnswers(run)
+        intents, entities = IntentScores(said, self.threshold), EntityScores(run, said.asked, said.answered)
+        answers = AnswerScores(self._answers.checked.within(mask), self._answers.moved)
+        return type(self)(run, self.threshold, self.counting, intents, entities, answers)
 
     def rescored(self, run: Run | None = None, *, counting: Counting | None = None) -> "Report":
         """Score another run, or this one by another counting, with this report's methods and settings."""

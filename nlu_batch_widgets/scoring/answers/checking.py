@@ -1,9 +1,10 @@
 """Puts each answer through its methods. This is the slow part, and no pass score changes what it finds."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from ...methods import METHODS, Methods, builtin_methods, checks_of, method_sett
 from ...run import Run
 from ..rates import share
 from . import functions, judged
-from .pass_scores import checked_pass_score
+from .pass_scores import checked_pass_score, doubt_a_fraction
 from .registry import SCORERS
 from .verdicts import Material, Scorer, State, Verdict, verdict_columns
 
@@ -75,6 +76,23 @@ class Checked:
             self.findings[unique] = found = _findings(material, checks, scorer, is_builtin=False)
             if not (found.state < 0).any():
                 found.pass_score[:] = found.score[:] = np.nan
+        for method, found in self.findings.items():
+            doubt_a_fraction(found.pass_score.min(), found.score, self.titles[method])
+
+    def within(self, mask: Array) -> Self:
+        """Return the same findings, with the cases outside a mask pending."""
+        narrowed = copy(self)
+        narrowed.findings = {
+            method: replace(
+                found,
+                state=np.where(mask[found.cases], found.state, np.int8(State.PENDING)),
+                score=np.where(mask[found.cases], found.score, np.nan),
+            )
+            for method, found in self.findings.items()
+        }
+        scores = np.where(mask[self.columns["case"]], self.columns["score"], np.nan)
+        narrowed.__dict__ |= {"columns": self.columns | {"score": scores}, "order": self.order}
+        return narrowed
 
     @cached_property
     def with_scores(self) -> list[str]:

@@ -3,7 +3,7 @@
 import inspect
 import math
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -109,7 +109,7 @@ def _call(function: Callable[..., Any], inputs: dict[str, inspect.Parameter], va
             by_name[parameter.name] = given
     try:
         return _verdict(function(*by_place, **by_name))
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001  Whatever it is, it is this check's error.
         return Verdict(
             State.ERROR, str(optional_text(f"The function raised {type(error).__name__}: {error}"))
         )

@@ -8,7 +8,13 @@ import regex
 from .words import SPACED
 
 # No phrase starts or ends between two letters, before an accent, or inside a number such as 1,000 or 3.5.
-_JOINT = rf"(?<={SPACED})(?={SPACED})|(?=[\p{{Mn}}\p{{Mc}}])(?!\p{{Variation_Selector}})|(?<=\d)(?=[.,]\d)|(?<=\d[.,])(?=\d)"
+_JOINT = "|".join(
+    [
+        f"(?<={SPACED})(?={SPACED})",
+        r"(?=[\p{Mn}\p{Mc}])(?!\p{Variation_Selector})",
+        r"(?<=\d)(?=[.,]\d)|(?<=\d[.,])(?=\d)",
+    ]
+)
 _is_joint = regex.compile(f"(?V1){_JOINT}").match
 _units = regex.compile(rf"(?V1s).(?:(?:{_JOINT}).)*").findall
 

@@ -13,7 +13,7 @@ from ...methods import check_of
 from ..rates import share
 from .checking import Checked, Findings
 from .functions import name_of
-from .pass_scores import checked_pass_score
+from .pass_scores import checked_pass_score, doubt_a_fraction
 from .verdicts import State
 
 PassScores = Mapping[Any, float]
@@ -68,6 +68,7 @@ class AnswerScores:
         for method, score in scores.items():
             name = self._scored_method(method)
             moved[name] = checked_pass_score(score, self.checked.titles[name])
+            doubt_a_fraction(moved[name], self.checked.findings[name].score, self.checked.titles[name])
         unchanged = {method: graded for method, graded in self._graded.items() if method not in moved}
         return type(self)(self.checked, self.moved | moved, unchanged)
 

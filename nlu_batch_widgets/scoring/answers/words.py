@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}ー〆\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]&&[\p{L}\p{M}\p{N}]]"
+_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}ー〆\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+UNSPACED = rf"[[{_SCRIPTS}]&&[\p{{L}}\p{{M}}\p{{N}}]]"
 """A character of a script that puts no spaces between words, for `regex` in its version 1."""
 
 SPACED = rf"[[\p{{L}}\p{{N}}\p{{Mn}}\p{{Mc}}]--\p{{Variation_Selector}}--{UNSPACED}]"
