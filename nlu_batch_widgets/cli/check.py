@@ -1,6 +1,7 @@
 """`nlu-batch check`: what is in a suite, and what is wrong with it."""
 
 import json
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     "--for",
     "vendor",
     metavar="VENDOR",
-    help="Also list what kore, luis, clu or rasa can't import, and exit with 1 if there is any.",
+    help="Also list what kore, luis, clu, rasa or copilot can't import, and exit with 1 if there is any.",
 )
 @options.reading_options
 @options.as_json
@@ -46,7 +47,7 @@ def check(path: Path, vendor: str | None, reading: dict[str, Any], as_json: bool
         from ..formats.writing.registry import writer_of_vendor
         from ..formats.writing.saving import refusals
 
-        writer = writer_of_vendor(vendor, suite.format)
+        writer = writer_of_vendor(vendor, suite)
         refused = refusals(suite, writer, lambda: read_source(path, encoding=reading["encoding"]))
         problems += [problem._asdict() for problem in refused]
         verdict = f"{writer.title} can't take it as it is." if refused else f"{writer.title} can take it."
@@ -58,9 +59,13 @@ def check(path: Path, vendor: str | None, reading: dict[str, Any], as_json: bool
 def _present(
     path: Path, suite: "Suite", problems: list[dict[str, Any]], verdict: str | None, *, as_json: bool
 ) -> None:
+    from ..methods import METHODS, checks_of
+
     intents = len(suite.intent_names)
+    methods = Counter(checks_of(suite)["method"].tolist())
     if as_json:
         found = {"format": suite.format, "cases": len(suite), "intents": intents}
+        found |= {"methods": methods} if suite.tests_answers else {}
         click.echo(json.dumps(found | {"entities": len(suite.entities), "problems": problems}))
         return
     sizes = (
@@ -69,6 +74,8 @@ def _present(
         counted(len(suite.entities), "entity label"),
     )
     lines = [f"{path.name} ({suite.format}): {', '.join(sizes)}"]
+    if methods:
+        lines.append("Answers: " + ", ".join(f"{METHODS[name].title} {n:,}" for name, n in methods.items()))
     lines.append(counted(len(problems), "problem") + ":" if problems else "No problems.")
     lines += [f"  {problem['severity']}: {problem['message']}" for problem in problems]
     lines += [verdict] if verdict else []

@@ -15,7 +15,8 @@ from . import options
 @click.option(
     "--to",
     metavar="FORMAT",
-    help="kore, luis, clu, clu-utterances, rasa, json, jsonl, csv, tsv or xlsx.  [default: by extension]",
+    help="kore, luis, clu, clu-utterances, rasa, copilot, json, jsonl, csv, tsv or xlsx.  "
+    "[default: by extension]",
 )
 @click.option("--allow-loss", is_flag=True, help="Write the file even if that changes what is tested.")
 @options.reading_options
@@ -31,8 +32,9 @@ def convert(path: Path, out: Path, to: str | None, allow_loss: bool, reading: di
         raise click.UsageError(
             f"{out} is in the input folder, and would be overwritten. Choose another name."
         )
-    writer = writer_for(out, to)
+    writer_for(out, to)  # A wrong name is refused before a large file is read.
     suite = load_suite(path, **reading)
+    writer = writer_for(out, to, suite)
     mention_problems(suite, path)
     save_suite(suite, out, writer.name, allow_loss=allow_loss, say=_say)
     click.echo(printable(f"Wrote {out} ({writer.name})."))

@@ -1,9 +1,7 @@
 """Reads the columns of a table that say how to test an answer."""
 
-import math
 import re
 from collections import defaultdict
-from functools import cache
 
 from ..errors import SuiteError
 from ..frames import NAMES, Column, conform, filled, nonempty, objects, plain, where
@@ -14,7 +12,7 @@ from . import cells
 from .answer_checks import lowered
 from .answer_headers import ANSWER_ROLES, CAPABILITY_ROLES
 from .draft import Draft
-from .method_cells import is_partial_match, method_texts, pass_score, with_pass_score, written_check
+from .method_cells import is_partial_match, method_texts, spelled
 from .tables import Table
 
 _STATED = re.compile(r"#\s*(?P<what>test set name|test methods?|pass(?:ing)? score)\s*:(?P<value>.*)", re.I)
@@ -39,21 +37,26 @@ def read_answers(table: Table, draft: Draft, usual_methods: tuple[str, ...] = ()
                 draft, table.column(role), role, split=split_names
             )
     draft.cases = conform(draft.cases.assign(**columns), CASE_COLUMNS | ANSWER_COLUMNS)
-    _read_set(table, draft, usual_methods)
-    _read_methods(draft, table.column("pass_score"))
+    set_score = _read_set(table, draft, usual_methods)
+    _read_methods(draft, table.column("pass_score"), set_score)
 
 
 def split_names(cell: str) -> tuple[str, ...]:
     return tuple(name for part in re.split(r"[,;|\n]", cell) if (name := part.strip()))
 
 
-def _read_set(table: Table, draft: Draft, usual_methods: tuple[str, ...]) -> None:
-    """Read what the comments above the header, or a column of ours, say of the whole set."""
-    stated = {
+def stated_of_set(table: Table) -> dict[str, tuple[int, str]]:
+    """Return the row and text of the set's `name`, `method` and `score`, from comments above the header."""
+    return {
         found["what"].casefold().split()[-1].removesuffix("s"): (row, value)
         for row, line in enumerate(table.above, 1)
         if (found := _STATED.match(line)) and (value := found["value"].strip())
     }
+
+
+def _read_set(table: Table, draft: Draft, usual_methods: tuple[str, ...]) -> str:
+    """Read what comments, or a column of ours, say of the whole set. Return any pass score that they give."""
+    stated = stated_of_set(table)
     if "name" in stated:
         draft.details["name"] = stated["name"][1]
     row, texts = 0, usual_methods
@@ -62,38 +65,36 @@ def _read_set(table: Table, draft: Draft, usual_methods: tuple[str, ...]) -> Non
     column = cells.names(draft, table.column("set_methods"), "set_methods", split=method_texts)
     for position in nonempty(column)[:1]:
         row, texts = table.rows[position], column.iat[position]
-    try:
-        checks = list(map(written_check, texts))
-        if "score" in stated:
-            row, score = stated["score"][0], pass_score(stated["score"][1])
-            checks = [with_pass_score(one, score) if math.isnan(one.pass_score) else one for one in checks]
-    except SuiteError as error:
-        raise table.source.error(f"has a fault in {table.unit} {row}. {error}") from None
-    draft.details["methods"] = tuple(map(str, checks))
+    score_row, score = stated.get("score", (0, ""))
+    for row_at_fault, part in ((row, (texts, "")), (score_row, ((), score))):
+        try:
+            spelled(*part)
+        except SuiteError as error:
+            raise table.source.error(f"has a fault in {table.unit} {row_at_fault}. {error}") from None
+    draft.details["methods"] = spelled(texts, score)
     if any(map(is_partial_match, texts)):
         draft.cases["methods"] = objects(own or texts for own in draft.cases["methods"])
-    if "score" in stated and not checks:
-        draft.details["pass_score"] = stated["score"][1]
+    return score
 
 
-def _read_methods(draft: Draft, scores: Column) -> None:
+def _read_methods(draft: Draft, scores: Column, set_score: str) -> None:
     """Give the cases' methods our spelling, and the pass score that stands beside them."""
     cases = draft.cases
     written, keywords = plain(cases["methods"]), plain(cases["keywords"])
     expected, given = plain(cases["expected_response"]), plain(scores.fillna("").str.strip())
-    if set_score := draft.details.pop("pass_score", None):
-        given = [score or set_score for score in given]
-    inherited = _inherited(draft) if any(given) else {}
-    spelled, methods = cache(_spelled), []
+    has_set_methods = bool(draft.details["methods"])
+    inherited = _inherited(draft) if set_score or any(given) else {}
+    methods = []
     for position, (texts, score) in enumerate(zip(written, given, strict=True)):
+        if not texts and (score or (set_score and not has_set_methods)):
+            texts = inherited.get(position, ())
         try:
-            own, is_partial = spelled(texts or (inherited.get(position, ()) if score else ()), score)
+            methods.append(spelled(texts, score or set_score))
         except SuiteError as error:
             draft.reject(position, lowered(error))
-            own, is_partial = (), False
-        methods.append(own)
-        if is_partial and not keywords[position] and (phrase := (expected[position] or "").strip()):
-            keywords[position] = (phrase,)
+            methods.append(())
+        if any(map(is_partial_match, texts)) and (phrase := (expected[position] or "").strip()):
+            keywords[position] = keywords[position] or (phrase,)
     cases["methods"], cases["keywords"] = objects(methods), objects(keywords)
     draft.warn(
         where(scores.str.fullmatch(r"\s*1(\.0*)?\s*")),
@@ -111,11 +112,3 @@ def _inherited(draft: Draft) -> dict[int, tuple[str, ...]]:
     ):
         inherited[case] += (method + ":any" * is_any,)
     return inherited
-
-
-def _spelled(texts: tuple[str, ...], score: str) -> tuple[tuple[str, ...], bool]:
-    checks = list(map(written_check, texts))
-    if score.casefold() not in cells.NO_NUMBER:
-        number = pass_score(score)
-        checks = [with_pass_score(one, number) if math.isnan(one.pass_score) else one for one in checks]
-    return tuple(dict.fromkeys(map(str, checks))), any(map(is_partial_match, texts))

@@ -31,6 +31,8 @@ def check_answers(draft: Draft, source: Source, set_methods: Iterable[str]) -> N
         raise source.error(f"has a fault in the methods of the set. {error}") from None
     _reject_unknown_methods(draft)
     _reject_later_turns(draft)
+    if draft.judged_against is not None:
+        return  # A vendor's verdict stands without the inputs that it does not export.
     usable = where(~draft.rejected)
     suite = Suite(draft.cases, draft.entities, methods=methods)
     checks = checks_of(suite.take(usable) if draft.rejected.any() else suite).dropna(subset="lacks")

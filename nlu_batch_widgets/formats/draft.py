@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ..errors import Problem, quoted
-from ..frames import Array, conform, rows_of_cases
+from ..frames import Array, Column, conform, rows_of_cases
 from ..run import FOUND_COLUMNS, JUDGEMENT_COLUMNS, RANKING_COLUMNS, Run
 from ..suite import LABEL_COLUMNS, Suite, columns_of
+from .imported_verdicts import with_verdicts_keyed
 
 _WARNINGS_OF_A_KIND = 1_000
 
@@ -30,6 +31,8 @@ class Draft:
     """What the file says of a run, as arguments of `Run`."""
     files: Array | None = None
     """Each case's file, where the suite is a folder."""
+    judged_against: "Column | None" = None
+    """Each case's expected response, where `results` has a vendor's verdicts."""
 
     def __post_init__(self) -> None:
         self.cases = conform(self.cases, columns_of(self.cases))
@@ -78,7 +81,12 @@ class Draft:
             ):
                 frame = conform(results.get(name, pd.DataFrame()), kinds)
                 results[name] = rows_of_cases(frame, positions, len(self.cases))
-        return Run(suite, **results)
+        run = Run(suite, **results)
+        if self.judged_against is None:
+            return run
+        return with_verdicts_keyed(
+            run, self.judged_against.take(positions), self.cases["methods"].take(positions)
+        )
 
     def problem(self, position: int, severity: str, message: str) -> Problem:
         row, text = int(self.rows[position]), self.cases["text"].iat[position]

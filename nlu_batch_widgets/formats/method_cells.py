@@ -1,9 +1,12 @@
 """Reads test methods and pass scores as people write them in a cell."""
 
+import math
 import re
+from functools import lru_cache
 
 from ..errors import SuiteError, quoted
 from ..methods import KEYWORD_MATCH, METHODS, Check, check_of
+from .cells import NO_NUMBER
 
 _METHOD_BREAK = re.compile(r"[;|\n+&]|(?<!\d),|,(?!\d)| and ")
 _SETTING = re.compile(r"(?i)(?P<name>.*?)[\s:(=]++(?P<setting>any|all|[\d.,]++\s*+%?)\s*+\)?")
@@ -25,7 +28,7 @@ def written_check(text: str) -> Check:
     """Read one method with any setting, or raise a `SuiteError`."""
     if is_partial_match(text):
         return Check(KEYWORD_MATCH)
-    if not (found := _SETTING.fullmatch(text[:_LONGEST_METHOD])):
+    if not (found := _SETTING.fullmatch(text[:_LONGEST_METHOD])) or len(text) > _LONGEST_METHOD:
         return check_of(text)
     setting = found["setting"]
     return check_of(f"{found['name']}:{setting if setting.isalpha() else format(pass_score(setting), 'f')}")
@@ -46,6 +49,15 @@ def pass_score(cell: str) -> float:
     return float(found[1] + "e2" if float(found[1]) < 1 and not found[2] else found[1])
 
 
-def with_pass_score(check: Check, score: float) -> Check:
-    """Return the check with this pass score, if its method takes one."""
-    return check._replace(pass_score=score) if METHODS[check.method].pass_score > 0 else check
+@lru_cache(256)
+def spelled(texts: tuple[str, ...], score: str) -> tuple[str, ...]:
+    """Return methods as a suite holds them, with this pass score for each that takes one and has none."""
+    checks = list(map(written_check, texts))
+    if score.casefold() not in NO_NUMBER:
+        number = pass_score(score)
+        checks = [check._replace(pass_score=number) if _needs_score(check) else check for check in checks]
+    return tuple(dict.fromkeys(map(str, checks)))
+
+
+def _needs_score(check: Check) -> bool:
+    return math.isnan(check.pass_score) and not math.isnan(METHODS[check.method].pass_score)

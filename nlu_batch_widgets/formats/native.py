@@ -7,31 +7,31 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..frames import NAMES, objects, plain, texts, where
-from ..suite import CASE_COLUMNS, NONE_INTENTS, Suite
+from ..frames import FLAG, NAMES, TEXT, objects, plain, texts, where
+from ..suite import ANSWER_COLUMNS, CASE_COLUMNS, NONE_INTENTS, Suite, columns_of
 from . import versions
 from .draft import Draft, with_extras
 from .finishing import check_count
-from .records import Record, as_text, check_records, extra_fields, text_field
+from .records import Record, as_text, check_records, extra_fields, keys_of, text_field
 from .source import Source
 from .table_writing import entity_objects, to_json
-
-_LISTS = [name for name, kind in CASE_COLUMNS.items() if kind is NAMES]
 
 
 def suite_json(suite: Suite) -> bytes:
     cases: list[Record] = [{} for _ in range(len(suite))]
+    ours = columns_of(suite.cases)
     for name, column in suite.cases.items():
-        stated = column.to_numpy().astype(bool) if name in (*_LISTS, "fully_labelled") else column.notna()
+        stated = column.to_numpy().astype(bool) if ours.get(str(name)) in (NAMES, FLAG) else column.notna()
         rows = where(stated)
         for row, value in zip(rows.tolist(), plain(column.take(rows)), strict=True):
-            (cases[row] if name in CASE_COLUMNS else cases[row].setdefault("columns", {}))[name] = value
+            (cases[row] if name in ours else cases[row].setdefault("columns", {}))[name] = value
     for row, label in zip(suite.entities["case"].tolist(), entity_objects(suite.entities), strict=True):
         cases[row].setdefault("entities", []).append(label)
     head = versions.label(versions.SUITE) | {
         "name": suite.name,
         "description": suite.description,
         "none_intents": suite.none_intents,
+        **({"methods": suite.methods} if suite.tests_answers else {}),
         "columns": suite.extra_columns,
     }
     lines = "".join(f"  {to_json(key)}: {to_json(value)},\n" for key, value in head.items())
@@ -54,18 +54,22 @@ def read(source: Source) -> Draft:
     check_count(source, len(items))
     records, faults = check_records(items, "suite")
 
-    columns = {name: text_field(records, name) for name in ("id", "text", "intent")}
-    columns |= {name: objects(tuple(record.get(name, ())) for record in records) for name in _LISTS}
+    tests_answers = "methods" in document or ANSWER_COLUMNS.keys() & keys_of(records)
+    ours = CASE_COLUMNS | ANSWER_COLUMNS if tests_answers else CASE_COLUMNS
+    columns = {name: text_field(records, name) for name, kind in ours.items() if kind is TEXT}
+    for name in (name for name, kind in ours.items() if kind is NAMES):
+        columns[name] = objects(tuple(record.get(name, ())) for record in records)
     columns["fully_labelled"] = pd.Series([record.get("fully_labelled", False) for record in records])
     extras = [record.get("columns", {}) for record in records]
     declared = [(name, text_field(extras, name)) for name in document.get("columns", ())]
     others = chain(
         extra_fields(source, extras, document.get("columns", ())),
-        extra_fields(source, records, [*CASE_COLUMNS, "entities", "columns"]),
+        extra_fields(source, records, [*ours, "entities", "columns"]),
     )
     cases = with_extras(pd.DataFrame(columns), chain(declared, others))
     details = {key: document[key] for key in ("name", "description") if key in document}
     details["none_intents"] = tuple(document.get("none_intents", NONE_INTENTS))
+    details["methods"] = tuple(document.get("methods", ()))
     draft = Draft(cases, *source.numbering(len(records)), _labels(records), details=details)
     draft.reject_all(faults)
     labels = draft.entities

@@ -7,6 +7,8 @@ from ..errors import SuiteError, listed, quoted
 from . import (
     clu,
     conll,
+    copilot,
+    copilot_results,
     dialogflow,
     kore,
     kore_report,
@@ -48,6 +50,11 @@ READERS = (
     Reader("lu", lu.recognises, lu.read),
     Reader("conll", conll.recognises, conll.read),
     Reader("dfcx-eval-csv", dialogflow.recognises, dialogflow.read, ("dialogflow",)),
+    Reader("copilot-results", copilot_results.recognises, copilot_results.read, ("copilot",)),
+    Reader(
+        "copilot-conversation-csv", copilot.recognises_conversations, copilot.read_conversations, ("copilot",)
+    ),
+    Reader("copilot-csv", copilot.recognises_questions, copilot.read_questions, ("copilot",)),
     Reader("kore-report", kore_report.recognises, kore_report.read),
     Reader("kore-csv", kore.recognises_csv, kore.read_csv, ("kore",)),
     Reader("jsonl", plain_table.recognises_records, plain_table.read, ("json",)),

@@ -95,6 +95,7 @@ def _with_extras(columns: dict[str, Column], suite: Suite, *, results: bool) -> 
     reserved |= {"input", squeezed(GUARD_COLUMN)}
     roles = roles_for(results=results)
     if suite.tests_answers:
+        roles = {**roles, "intent": roles["intent"][:-1]}
         roles = {**ANSWER_ROLES, **(with_replies(roles, has_intents=True) if results else roles)}
     else:
         reserved |= plain_signs() | {"answer"}

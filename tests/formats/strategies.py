@@ -1,9 +1,12 @@
 """Random suites and runs that use every field, with the characters that break writers."""
 
+from dataclasses import replace
+
 import pandas as pd
 from hypothesis import strategies as st
 
 import nlu_batch_widgets as nbw
+from nlu_batch_widgets.suite import CASE_COLUMNS
 
 PIECES = [*"ab ,;\t\"'\n\r=+-@|é🙂\u0301\x01<&", "_x0041_", "<r>", "</r>", "NA", "007", "Total"]
 words = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join).filter(str.strip)
@@ -37,7 +40,42 @@ def cases(draw):
     }
 
 
-suites = st.lists(cases(), min_size=1, max_size=4).map(lambda rows: nbw.load_suite(pd.DataFrame(rows)))
+METHODS = ["exact_match", "keyword_match:any", "keyword_match", "text_similarity:82.5", "compare_meaning"]
+method_lists = st.lists(
+    st.sampled_from([*METHODS, "capability_use", "general_quality"]), max_size=2, unique=True
+).map(tuple)
+answers = st.fixed_dictionaries(
+    {
+        "expected_response": st.none() | words,
+        "methods": method_lists,
+        "keywords": name_lists,
+        "expected_capabilities": name_lists,
+        "source_passage": st.none() | words,
+        "conversation": st.sampled_from([None, "1", "=b"]),
+    }
+)
+
+
+@st.composite
+def answer_suites(draw):
+    asked = draw(st.sampled_from([cases(), st.fixed_dictionaries({"text": words})]))
+    rows = [case | draw(answers) for case in draw(st.lists(asked, min_size=1, max_size=4))]
+    return replace(nbw.load_suite(pd.DataFrame(rows)), methods=draw(method_lists))
+
+
+intent_suites = st.lists(cases(), min_size=1, max_size=4).map(lambda rows: nbw.load_suite(pd.DataFrame(rows)))
+suites = intent_suites | answer_suites()
+judgements = st.fixed_dictionaries(
+    {
+        "method": st.sampled_from(["compare_meaning", "general_quality"]),
+        "key": st.just("007e1"),
+        "judge": names,
+        "score": st.none() | st.floats(0, 100),
+        "verdict": st.sampled_from([None, "pass", "invalid"]),
+        "reason": st.none() | words,
+        "error": st.none() | words,
+    }
+)
 
 
 @st.composite
@@ -50,6 +88,8 @@ def predictions(draw, text):
         traits=draw(st.none() | name_lists),
         reason=draw(st.none() | names),
         response=draw(st.none() | words),
+        capabilities=draw(st.none() | name_lists),
+        sources=draw(st.lists(words, max_size=2)),
         details=draw(st.dictionaries(names, st.just({"scores": {"ML": 0.5}}), max_size=1)),
     )
 
@@ -58,15 +98,24 @@ def predictions(draw, text):
 def runs(draw):
     suite = draw(suites)
     replies = {text: draw(predictions(text)) for text in suite.cases["text"] if draw(st.integers(0, 5))}
-    return nbw.run_suite(suite, lambda text: replies.get(text) or 1 / 0, progress=False)
+    # These suites may lack what their methods need, which running would refuse.
+    questions = replace(suite, cases=suite.cases[[*CASE_COLUMNS]])
+    run = nbw.run_suite(questions, lambda text: replies.get(text) or 1 / 0, progress=False)
+    judged = [
+        {"case": case, **found}
+        for case in range(len(suite) * suite.tests_answers)
+        for found in draw(st.lists(judgements, max_size=2))
+    ]
+    return replace(run, suite=suite, judgements=pd.DataFrame(judged))
 
 
 def assert_same_suite(left, right):
     pd.testing.assert_frame_equal(left.cases, right.cases, check_like=True)
     pd.testing.assert_frame_equal(left.entities, right.entities)
+    assert left.methods == right.methods
 
 
 def assert_same_results(left, right, exact=True):
     assert_same_suite(left.suite, right.suite)
-    for name in ("predictions", "entities", "rankings"):
+    for name in ("predictions", "entities", "rankings", "judgements"):
         pd.testing.assert_frame_equal(getattr(left, name), getattr(right, name), check_exact=exact)

@@ -106,3 +106,9 @@ def test_the_shipped_schemas_are_valid_and_judge_a_record_by_its_shape(path):
     jsonschema.Draft202012Validator.check_schema(json.loads(text))
     # Each shape is checked once, so a rule about a value would be applied to only one record in many.
     assert not [word for word in ("enum", "pattern", "minLength", "maxLength") if f'"{word}":' in text]
+
+
+def test_a_list_of_texts_and_intents_is_a_batch_even_with_no_entities():
+    assert suite_of([{"text": "hi", "intent": "a"}]).format == "luis-batch"
+    assert "Case 1: text is 3, but must be text" in refusal([{"text": 3, "intent": "a"}])
+    assert suite_of('{"text": "hi", "intent": "a"}\n' * 2).format == "jsonl"

@@ -5,10 +5,14 @@ import warnings
 from random import Random
 
 import pytest
+from hypothesis import given, settings
 from pandas.testing import assert_frame_equal
 
 import nlu_batch_widgets as nbw
+from nlu_batch_widgets.keywords import split_keywords
+from nlu_batch_widgets.methods import checks_of
 from tests.formats.random_suites import kore_case, span_case, suite_with, wild_case
+from tests.formats.strategies import answer_suites, assert_same_suite
 from tests.formats.support import rows
 
 OURS = ["suite.json", "suite.jsonl", "suite.csv", "suite.tsv", "suite.xlsx"]
@@ -105,9 +109,51 @@ def test_kore_holds_its_own_syntax(tmp_path, format):
         assert_frame_equal(again.entities, suite.entities)
 
 
+@pytest.mark.parametrize("name", OURS)
+@settings(max_examples=8)
+@given(suite=answer_suites())
+def test_our_own_formats_hold_every_test_of_an_answer(tmp_path, name, suite):
+    again, said = saved(suite, tmp_path, name)
+
+    assert not len(said)
+    assert_same_suite(again, suite)
+
+
+def answer_tests(suite):
+    """Return, for each case, its text, the turns before it, and each method with all that it looks at."""
+    cases, before = suite.cases.astype(object).fillna("").to_dict("records"), suite.earlier_turns()
+    tests = [
+        [case["text"], [cases[turn]["text"] for turn in before.get(row, ())]]
+        for row, case in enumerate(cases)
+    ]
+    for row, method, *setting in rows(checks_of(suite), "case", "method", "pass_score", "any_keyword"):
+        case = cases[row]
+        inputs = {
+            "keyword_match": case["keywords"] or split_keywords(case["expected_response"]),
+            "general_quality": case["source_passage"],
+            "capability_use": case["expected_capabilities"],
+        }
+        tests[row].append((method, setting, inputs.get(method, case["expected_response"])))
+    return tests
+
+
+@settings(max_examples=25)
+@given(suite=answer_suites())
+def test_copilot_studio_changes_only_the_cases_that_it_names(tmp_path, suite):
+    with warnings.catch_warnings(action="ignore"):
+        said = suite.save(tmp_path / "set.csv", "copilot", allow_loss=True)
+    named = said["row"][said["severity"] == "error"].tolist()
+    after = answer_tests(nbw.load_suite(tmp_path / "set.csv"))
+
+    assert len(after) == len(suite)
+    assert [
+        test for row, test in enumerate(answer_tests(suite), 1) if row not in named and test not in after
+    ] == []
+
+
 @pytest.mark.parametrize("format", OURS + VENDORS)
 def test_every_real_suite_goes_to_every_destination(real_suites, tmp_path, format):
-    for suite in real_suites:
+    for suite in (suite for suite in real_suites if format in OURS or suite.has_labels):
         again, said = saved(suite, tmp_path, format)
 
         assert_changes_were_said(suite, again, said)
@@ -118,5 +164,4 @@ def test_every_real_suite_goes_to_every_destination(real_suites, tmp_path, forma
 def real_suites(data):
     with (data / "formats" / "expected.csv").open(encoding="utf-8") as file:
         listed = [row for row in csv.DictReader(file) if row["need"] == "read" and row["role"] != "results"]
-    files = [row["file"] for row in listed if not row["format"].startswith("copilot")]
-    return [nbw.load_suite(data / "formats" / name) for name in files]
+    return [nbw.load_suite(data / "formats" / row["file"]) for row in listed]

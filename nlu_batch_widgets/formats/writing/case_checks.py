@@ -8,6 +8,7 @@ import numpy as np
 from ...errors import counted, quoted
 from ...frames import NAMES, Array, Column, exploded, filled, folded, objects, where
 from ...identity import derived_ids, utterance_keys
+from ...methods import checks_of
 from ...suite import CASE_COLUMNS, NONE_INTENTS
 from .export import Export, has_names, quoted_names
 
@@ -51,6 +52,7 @@ def note_spurious_rule(export: Export, fully_labelled: Array | bool) -> None:
 def keep_one_intent(export: Export, no_intent: Sequence[str], columns: Collection[str] = ()) -> None:
     """For a destination whose cases have just one intent and these columns, and no id, traits or context."""
     note_ids_and_columns(export, columns)
+    lose_answers(export)
     cases = export.suite.cases
     for column, what in _LISTS.items():
         export.lose(
@@ -60,6 +62,23 @@ def keep_one_intent(export: Export, no_intent: Sequence[str], columns: Collectio
         cases[column] = filled(NAMES, len(cases))
     require_intents(export)
     respell_no_intent(export, no_intent)
+
+
+def lose_answers(export: Export) -> None:
+    """For a destination that tests no answers."""
+    if not export.suite.tests_answers:
+        return
+    tested = checks_of(export.suite)["case"].unique().tolist()
+    fault = f"{export.destination} has no place for the test of its answer. Saving anyway drops that."
+    export.lose((position, fault) for position in tested)
+    lose_earlier_turns(export)
+    if len(tested) < len(export.suite):
+        export.note(f"{export.destination} has no place for the columns that test answers.")
+
+
+def lose_earlier_turns(export: Export) -> None:
+    fault = "it continues a conversation, and this file holds single cases. Saving anyway makes it one."
+    export.lose((position, fault) for position in export.suite.earlier_turns())
 
 
 def require_intents(export: Export) -> None:

@@ -1,8 +1,5 @@
 """Kore.ai suites, as JSON and as CSV. A label there is a name and a value, and has no span."""
 
-import csv
-import io
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,8 +9,8 @@ import numpy as np
 from ...errors import quoted
 from ...frames import folded, objects, plain, texts, where
 from ...suite import NONE_INTENTS
-from ..formulas import RISKY
 from . import case_checks, label_checks
+from .csv_text import verbatim_csv
 from .export import Export, has_names, quoted_names
 from .json_text import json_list
 
@@ -21,7 +18,6 @@ _MOST_CASES = 1_000
 _MOST_CHARACTERS = 3_000
 _MOST_INTENTS = 3
 _HEADER = ("input", "intent", "parentIntent", "entityName", "entityValue", "entityOrder")
-_FORMULA = re.compile(f"(?!'){RISKY}")
 
 Entities = list[tuple[str, str]]
 
@@ -46,18 +42,7 @@ def write_json(export: Export) -> bytes:
 
 def write_csv(export: Export) -> bytes:
     rows = [(case.position, row) for case in _fitted(export) for row in _rows(case)]
-    export.warn(
-        (
-            position,
-            f"a spreadsheet would run the {column} {quoted(cell)} as a formula. It is written as it is.",
-        )
-        for position, row in rows
-        for column, cell in zip(_HEADER, row, strict=True)
-        if cell and _FORMULA.match(cell)
-    )
-    sheet = io.StringIO()
-    csv.writer(sheet).writerows([_HEADER, *(row for _, row in rows)])
-    return sheet.getvalue().encode()
+    return verbatim_csv(export, _HEADER, rows).encode()
 
 
 def _rows(case: _Case) -> Iterator[tuple[str, ...]]:
@@ -70,6 +55,7 @@ def _rows(case: _Case) -> Iterator[tuple[str, ...]]:
 def _fitted(export: Export) -> list[_Case]:
     case_checks.note_description(export)
     case_checks.note_ids_and_columns(export)
+    case_checks.lose_answers(export)
     _fit_intents(export)
     _fit_labels(export)
     case_checks.note_spurious_rule(export, False)

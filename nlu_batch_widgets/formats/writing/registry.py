@@ -5,9 +5,10 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ...errors import Problem, SuiteError, listed, quoted
+from ...suite import Suite
 from ..native import suite_json
 from ..source import Source
-from . import clu, kore, luis, rasa, tables
+from . import clu, copilot, kore, luis, rasa, tables
 from .export import Export
 
 
@@ -22,6 +23,8 @@ class Writer(NamedTuple):
     """Whose importer the file is for. It is an alias too."""
     faults_as_given: Callable[[Source], list[Problem]] | None = None
     """What the importer refuses in a file of this format, though we read it."""
+    suits: Callable[[Suite], bool] | None = None
+    """Whether a suite needs this one of the vendor's formats."""
 
 
 WRITERS = (
@@ -36,10 +39,19 @@ WRITERS = (
     Writer("clu-project", "CLU", clu.write_project, (".json",), vendor="clu"),
     Writer("clu-utterances", "CLU", clu.write_utterances, (".json",), vendor="clu"),
     Writer("rasa-yaml", "Rasa", rasa.write, (".yml", ".yaml"), ("yaml", "yml"), vendor="rasa"),
+    Writer("copilot-csv", "Copilot Studio", copilot.write_questions, (".csv",), vendor="copilot"),
+    Writer(
+        "copilot-conversation-csv",
+        "Copilot Studio",
+        copilot.write_conversations,
+        (".csv",),
+        vendor="copilot",
+        suits=copilot.has_conversations,
+    ),
 )
 
 
-def writer_for(path: PurePath, format: str | None) -> Writer:
+def writer_for(path: PurePath, format: str | None, suite: Suite | None = None) -> Writer:
     """Return the writer of the named format or, with no name, of the path's extension."""
     name = format and format.strip().lower()
     named = [
@@ -47,7 +59,7 @@ def writer_for(path: PurePath, format: str | None) -> Writer:
     ]
     fitting = [writer for writer in named if path.suffix.lower() in writer.extensions]
     if fitting or (name and named):
-        return (fitting or named)[0]
+        return _best(fitting or named, suite if name else None)
     choices = listed((writer.name for writer in WRITERS), 30)
     if name:
         raise SuiteError(f"There is no format {quoted(format)} to write. Choose from {choices}.")
@@ -58,12 +70,17 @@ def writer_for(path: PurePath, format: str | None) -> Writer:
     )
 
 
-def writer_of_vendor(vendor: str, format: str) -> Writer:
-    """Return the writer for a vendor's importer: of this format, if that is one of the vendor's."""
+def writer_of_vendor(vendor: str, suite: Suite) -> Writer:
+    """Return the writer for a vendor's importer: of the suite's format, if that is one of the vendor's."""
     theirs = [
         writer for writer in WRITERS if vendor.lower() in (writer.vendor, writer.vendor and writer.name)
     ]
     if not theirs:
         vendors = listed(dict.fromkeys(writer.vendor for writer in WRITERS if writer.vendor))
         raise SuiteError(f"There is no vendor {quoted(vendor)} to check for. Choose from {vendors}.")
-    return next((writer for writer in theirs if writer.name == format), theirs[0])
+    return _best(sorted(theirs, key=lambda writer: writer.name != suite.format), suite)
+
+
+def _best(writers: list[Writer], suite: Suite | None) -> Writer:
+    suited = (writer for writer in writers if writer.suits and suite is not None and writer.suits(suite))
+    return next(suited, writers[0])

@@ -36,7 +36,7 @@ def save_suite(
 ) -> pd.DataFrame:
     """Do what `Suite.save` says. `say` gets the file's name and any problems, before it is written."""
     file = Path(path)
-    writer = writer_for(file, format)
+    writer = writer_for(file, format, suite)
     export, content = _exported(suite, writer)
     losses = [problem for problem in export.problems if problem.severity == "error"]
     if not len(export.suite):

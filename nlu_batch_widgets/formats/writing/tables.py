@@ -3,8 +3,8 @@
 import pandas as pd
 
 from ...errors import quoted
-from ...frames import plain
-from ..plain_table import LIST_COLUMNS
+from ...frames import NAMES, plain
+from ...suite import columns_of
 from ..table_writing import csv_bytes, entity_objects, suite_table, to_json
 from ..workbooks import workbook_bytes
 from . import case_checks
@@ -27,14 +27,19 @@ def write_json_lines(export: Export) -> bytes:
     table = _table(export)
     columns = {name: plain(cells) for name, cells in table.items()}
     # Lists are written as lists, not as the JSON text that a cell holds.
-    for name in columns.keys() & LIST_COLUMNS:
-        columns[name] = [names or None for names in export.suite.cases[name]]
+    for name, kind in columns_of(export.suite.cases).items():
+        if kind is NAMES and name in columns:
+            columns[name] = [names or None for names in export.suite.cases[name]]
+    if export.suite.tests_answers and export.suite.methods:
+        columns["set_methods"] = [export.suite.methods] * len(table)
+    # A key that no record had would take its column with it.
+    empty = {name for name, cells in table.items() if not cells.count()}
     if "entities" in columns:
         labels = columns["entities"] = [[] for _ in range(len(table))]
         for (case,), label in zip(export.labels("case"), entity_objects(export.suite.entities), strict=True):
             labels[case].append(label)
     records = (
-        {name: cell for name, cell in zip(columns, row, strict=True) if cell is not None}
+        {name: cell for name, cell in zip(columns, row, strict=True) if cell is not None or name in empty}
         for row in zip(*columns.values(), strict=True)
     )
     return "".join(to_json(record) + "\n" for record in records).encode()
