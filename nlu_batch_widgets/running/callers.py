@@ -12,7 +12,7 @@ from time import perf_counter
 from typing import Any, TypeAlias
 
 from ..suite import Suite
-from ..targets.base import Failure, Pace, Service
+from ..targets.base import Failure, Pace, Service, TimedPrediction
 from .models import Function, Model, Turn, awaited
 from .replies import Answer, Question, answer_to, failure_to
 
@@ -44,7 +44,8 @@ async def _ask_one(call: Callable[[Question], Awaitable[Any]], turn: Turn) -> No
     question, start = turn.questions[0], perf_counter()
     try:
         reply = await call(question)
-        turn.answers.append(answer_to(question, reply, perf_counter() - start))
+        seconds = reply.seconds if isinstance(reply, TimedPrediction) else perf_counter() - start
+        turn.answers.append(answer_to(question, reply, seconds))
     except KeyboardInterrupt:
         turn.interrupted = True
     except (Exception, SystemExit, asyncio.CancelledError) as error:  # noqa: BLE001  It is this case's.

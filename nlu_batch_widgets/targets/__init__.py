@@ -7,16 +7,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .base import Service
     from .clu import CLU
+    from .directline import DirectLine
     from .http import Http
     from .kore import Kore
     from .openai_chat import OpenAIChat
     from .rasa import Rasa
 
-__all__ = ["CLU", "SECRET_SETTINGS", "SERVICES", "Http", "Kore", "OpenAIChat", "Rasa"]
+__all__ = ["CLU", "SECRET_SETTINGS", "SERVICES", "DirectLine", "Http", "Kore", "OpenAIChat", "Rasa"]
 
 # The `type` in nlu-batch.toml, and the module and class that serve it.
 _HOMES = {
     "clu": ("clu", "CLU"),
+    "directline": ("directline", "DirectLine"),
     "http": ("http", "Http"),
     "kore": ("kore", "Kore"),
     "openai": ("openai_chat", "OpenAIChat"),

@@ -78,6 +78,13 @@ class CallError(TargetError):
         self.failure = failure
 
 
+@dataclass(slots=True)
+class TimedPrediction(Prediction):
+    """From a target that spends time on more than the bot's answer, such as waiting to see if more comes."""
+
+    seconds: float = 0.0
+
+
 Ask: TypeAlias = Callable[[str, Context], Awaitable[Prediction]]
 
 

@@ -58,7 +58,6 @@ class ChatModel:
         key: str | None = None,
         key_env: str | None = None,
         parameters: Mapping[str, Any] | None = None,
-        safe_to_retry: bool = True,
     ) -> None:
         base, key = address(url, "https://api.openai.com/v1"), secret_from("key", key, key_env)
         if deployment := optional("deployment", deployment):
@@ -83,7 +82,6 @@ class ChatModel:
             headers={name: value for name, value in headers.items() if key and value},
             secrets=[key],
             diagnose=self._diagnose,
-            safe_to_retry=safe_to_retry,
         )
 
     async def reply(

@@ -62,7 +62,7 @@ class _GroundedQuality(_Quality):
 
 
 class ChatJudge(Service):
-    """What `OpenAIChat.as_judge` returns. Its utterances are exhibits, and its confidence is a score to 100."""
+    """What `OpenAIChat.as_judge` returns. It is asked exhibits, and its confidence is a score to 100."""
 
     methods = (COMPARE_MEANING, GENERAL_QUALITY)
 

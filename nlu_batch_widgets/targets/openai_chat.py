@@ -1,8 +1,8 @@
-"""A language model as a classifier of intents and entities."""
+"""A language model as a classifier of intents and entities, an agent, or a judge."""
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
 from msgspec import Struct
@@ -13,10 +13,11 @@ from ..prediction import Entity, Prediction
 from ..suite import Suite
 from .base import Ask, Context, Pace
 from .chat import ChatModel, about_data, exactly
+from .chat_agent import ChatAgent
 from .judge import ChatJudge
 from .web.connection import Connection
-from .web.service import Common, WebService
-from .web.settings import checked
+from .web.service import Common, WebService, labelled_and_answered
+from .web.settings import checked, flag, optional
 
 # OpenAI refuses a schema with more choices than this. The prompt and our own check still hold.
 _MOST_CHOICES = 250
@@ -43,7 +44,7 @@ class _Labels(Struct):
 
 
 class OpenAIChat(WebService):
-    """A model on any OpenAI-compatible server. It sees the suite's names, and one utterance at a time.
+    """A model on any OpenAI-compatible server. It labels, answers or does both, as the suite asks.
 
     Args:
         url: Such as `https://api.openai.com/v1`, or an Azure OpenAI resource's endpoint.
@@ -51,10 +52,16 @@ class OpenAIChat(WebService):
         deployment: On Azure, the deployment's name, in place of `model`.
         key_env: The environment variable that holds the key, if the server wants one.
         descriptions: What an intent or an entity means, by name.
+        system_prompt: What it is told when it answers; by default `instructions`. It may hold
+            `{{profile.VARIABLE}}`.
+        tools: The functions that it may call, each with `name`, `description` and `parameters`.
+        tool_results: What a tool would return, by name, so that the model can go on. None is executed.
+        safe_to_retry: Whether a turn that may have reached it can be sent again.
         parameters: Sent with every request; by default `{"temperature": 0}`.
     """
 
     usual_pace = Pace(concurrency=4, timeout=120.0, retries=3)
+    lacks_answers = None
 
     def __init__(
         self,
@@ -66,6 +73,11 @@ class OpenAIChat(WebService):
         key: str | None = None,
         key_env: str | None = None,
         descriptions: Mapping[str, str] | None = None,
+        system_prompt: str | None = None,
+        instructions: str | None = None,
+        tools: Sequence[Mapping[str, Any]] = (),
+        tool_results: Mapping[str, Any] | None = None,
+        safe_to_retry: bool = False,
         parameters: Mapping[str, Any] | None = None,
         **common: Unpack[Common],
     ) -> None:
@@ -84,12 +96,23 @@ class OpenAIChat(WebService):
             "descriptions", descriptions or {}, dict[str, str], "a table of texts"
         )
         self._descriptions = {folded(name): description for name, description in given.items()}
+        prompt = optional("system_prompt", system_prompt) or optional("instructions", instructions)
+        self._agent = ChatAgent(self._model, prompt, tools, tool_results or {})
+        self.safe_to_retry = flag("safe_to_retry", safe_to_retry)
 
     def as_judge(self) -> ChatJudge:
         """Return this model as the judge of answers, at the same pace, with no prompt or tools of its own."""
         return ChatJudge(self._model, self.pace)
 
     def asker(self, connection: Connection, suite: Suite) -> Ask:
+        if not suite.tests_answers:
+            return self._labeller(connection, suite)
+        answer = self._agent.asker(connection, safe_to_retry=self.safe_to_retry)
+        return (
+            labelled_and_answered(self._labeller(connection, suite), answer) if suite.has_labels else answer
+        )
+
+    def _labeller(self, connection: Connection, suite: Suite) -> Ask:
         intents = _by_folded_name(
             n for n in (*self.intents, *suite.intent_names) if not suite.means_no_intent(n)
         )

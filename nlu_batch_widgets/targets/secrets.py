@@ -38,10 +38,14 @@ class Secrets:
 
     def __init__(self, values: Iterable[str]) -> None:
         longest_first = sorted(set(filter(None, values)), key=len, reverse=True)
+        self._values = longest_first
         self._pattern = re.compile("|".join([*map(_any_spelling, longest_first), _SIGNED_JWT.pattern]))
         # Encodings leave letters and digits alone, bar JSON's, which may escape anything.
         runs = (max(re.findall("[A-Za-z0-9]*", value), key=len) for value in longest_first)
         self._clues = [run.encode() for run in (*runs, ".eyJ", "\\u00")] if longest_first else []
+
+    def including(self, value: str) -> "Secrets":
+        return Secrets([*self._values, value])
 
     def hide(self, text: str) -> str:
         return self._pattern.sub(HIDDEN, text)

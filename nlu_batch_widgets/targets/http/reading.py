@@ -9,7 +9,17 @@ from ...prediction import Entity, Prediction
 from ..web.settings import checked, reject_unknown
 from .paths import MisfitError, Path
 
-_IN_THE_REPLY = ("intent", "confidence", "ranking", "entities", "traits", "reason", "answer")
+_IN_THE_REPLY = (
+    "intent",
+    "confidence",
+    "ranking",
+    "entities",
+    "traits",
+    "reason",
+    "answer",
+    "capabilities",
+    "sources",
+)
 _IN_AN_ITEM = {
     "ranking_intent": "name",
     "ranking_confidence": "confidence",
@@ -21,6 +31,9 @@ _IN_AN_ITEM = {
     "entity_role": "role?",
     "entity_group": "group?",
     "entity_confidence": "confidence?",
+    "answer_text": "text?",
+    "capability_name": "name",
+    "source_text": "text",
 }
 _OPTIONS = ("end", "unit", "no_intent")
 _NAME, _NUMBER = (str, int), (float, int, str)
@@ -29,7 +42,9 @@ _NAME, _NUMBER = (str, int), (float, int, str)
 class Reading:
     def __init__(self, settings: Mapping[str, Any]) -> None:
         reject_unknown("The table response", settings, [*_IN_THE_REPLY, *_IN_AN_ITEM, *_OPTIONS])
-        if not settings.keys() & {"intent", "ranking", "entities", "traits", "answer"}:
+        self.has_labels = bool(settings.keys() & {"intent", "ranking", "entities", "traits"})
+        self.has_answers = bool(settings.keys() & {"answer", "capabilities"})
+        if not (self.has_labels or self.has_answers):
             raise TargetError('The table response needs a path to read, such as intent = "intent.name".')
         self._paths = {
             name: Path(f"response.{name}", checked(f"response.{name}", text, str, "a path, as text"))
@@ -68,8 +83,24 @@ class Reading:
         if "reason" in paths:
             prediction.reason = paths["reason"].of_type(reply, (str,), "text")
         if "answer" in paths:
-            prediction.response = paths["answer"].of_type(reply, (str,), "text")
+            prediction.response = "\n\n".join(self._texts(reply, "answer", "answer_text") or ()) or None
+        if "capabilities" in paths:
+            prediction.capabilities = self._texts(reply, "capabilities", "capability_name")
+        if "sources" in paths:
+            prediction.sources = self._texts(reply, "sources", "source_text") or ()
         return prediction
+
+    def _texts(self, reply: Any, whole: str, within: str) -> list[str] | None:
+        """Read one text, a list of texts, or a list of objects that each hold one."""
+        found = self._paths[whole].of_type(reply, (str, list), "text or a list")
+        if found is None:
+            return None
+        items = [found] if isinstance(found, str) else found
+        texts = (
+            item if isinstance(item, str) else self._paths[within].of_type(item, (str,), "text")
+            for item in items
+        )
+        return list(filter(None, texts))
 
     def _ranking(self, reply: Any) -> list[Any]:
         items = self._paths["ranking"].of_type(reply, (list, dict), "a list or an object") or []

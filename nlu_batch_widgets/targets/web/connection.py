@@ -11,6 +11,7 @@ import msgspec
 from yarl import URL
 
 from ..base import CallError, Failure, Pace
+from ..secrets import HIDDEN
 from .endpoint import Endpoint
 from .failures import Diagnosis, excerpt, refusal_of, usual_diagnosis
 
@@ -37,10 +38,9 @@ async def connected(endpoint: Endpoint, pace: Pace, method: str = "POST") -> Asy
         cookie_jar=aiohttp.DummyCookieJar(),
         headers=headers | {name.lower(): value for name, value in endpoint.headers.items()},
         middlewares=() if endpoint.safe_to_retry or method == "POST" else (_without_silent_resending,),
-        proxy=endpoint.proxy,
         timeout=aiohttp.ClientTimeout(total=pace.timeout, sock_connect=connect_seconds),
     ) as session:
-        yield Connection(session, endpoint, method)
+        yield Connection(session, endpoint, pace, method, set())
 
 
 async def _without_silent_resending(
@@ -56,9 +56,18 @@ async def _without_silent_resending(
 
 
 class Connection:
-    def __init__(self, session: aiohttp.ClientSession, endpoint: Endpoint, method: str) -> None:
-        self._session, self._endpoint, self._method = session, endpoint, method
-        self._has_been_reached = False
+    def __init__(
+        self, session: aiohttp.ClientSession, endpoint: Endpoint, pace: Pace, method: str, reached: set[URL]
+    ) -> None:
+        self._session, self.endpoint, self.pace, self._method = session, endpoint, pace, method
+        self._server, self._reached = endpoint.url.origin(), reached
+
+    def to(self, endpoint: Endpoint) -> "Connection":
+        """Return a connection to another part of the same service. It has the same sockets and headers."""
+        return Connection(self._session, endpoint, self.pace, self._method, self._reached)
+
+    def for_turns(self, *, safe_to_retry: bool) -> "Connection":
+        return self.to(self.endpoint.for_turns(safe_to_retry=safe_to_retry))
 
     async def call(
         self,
@@ -67,22 +76,33 @@ class Connection:
         *,
         url: URL | None = None,
         headers: Mapping[str, str] | None = None,
+        method: str | None = None,
+        holds_secret: bool = False,
     ) -> T:
-        """Send `body` as JSON, and return the reply as `shape` reads it, with any echoed secret hidden."""
+        """Send `body` as JSON, and return the reply as `shape` reads it, with any echoed secret hidden.
+
+        Args:
+            holds_secret: The reply is a new token, so nothing in it is hidden, and no error quotes it.
+        """
         data = None if body is None else msgspec.json.encode(body)
-        url = url or self._endpoint.url
+        url = url or self.endpoint.url
         for _ in range(_REDIRECTS + 1):
             try:
                 response = await self._session.request(
-                    self._method, url, data=data, headers=headers, allow_redirects=False
+                    method or self._method,
+                    url,
+                    data=data,
+                    headers=headers,
+                    proxy=self.endpoint.proxy,
+                    allow_redirects=False,
                 )
-                self._has_been_reached = True
+                self._reached.add(self._server)
                 content = await self._read(response)
             except (aiohttp.ClientError, OSError, ValueError) as error:
                 # The original error holds the address and the headers, so it is not passed on.
                 raise self._unreachable(error) from None
             if response.status < 300:
-                return self._decoded(content, shape)
+                return self._decoded(content, shape, holds_secret=holds_secret)
             if response.status >= 400:
                 raise self._refused(response, content)
             url = self._redirected(response, url)
@@ -91,7 +111,7 @@ class Connection:
 
     def misshapen(self, fault: str, fix: str = "Check that url is this kind of service.") -> CallError:
         """Return the error for a reply that is JSON, but not what the service should send."""
-        fault = excerpt(fault, self._endpoint.secrets)
+        fault = excerpt(fault, self.endpoint.secrets)
         return self._error("shape", f"sent a reply of the wrong shape: {fault}", Diagnosis(fix))
 
     async def _read(self, response: aiohttp.ClientResponse) -> bytes:
@@ -108,22 +128,23 @@ class Connection:
         response.release()
         return b"".join(chunks)
 
-    def _decoded(self, content: bytes, shape: msgspec.json.Decoder[T]) -> T:
-        secrets = self._endpoint.secrets
+    def _decoded(self, content: bytes, shape: msgspec.json.Decoder[T], *, holds_secret: bool) -> T:
+        secrets = self.endpoint.secrets
         content = content.removeprefix(b"\xef\xbb\xbf")
         try:
-            if secrets.may_be_in(content):
+            if not holds_secret and secrets.may_be_in(content):
                 content = msgspec.json.encode(secrets.hide_in_json(msgspec.json.decode(content)))
             return shape.decode(content)
         except msgspec.ValidationError as error:
-            raise self.misshapen(f"{error}, in {content.decode(errors='replace')}") from None
+            said = HIDDEN if holds_secret else content.decode(errors="replace")
+            raise self.misshapen(f"{error}, in {said}") from None
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-            said = excerpt(content.decode(errors="replace"), secrets) or "nothing"
+            said = HIDDEN if holds_secret else excerpt(content.decode(errors="replace"), secrets) or "nothing"
             fix = Diagnosis("If every reply is like this, check url.", retry=True)
             raise self._error("not JSON", f"sent a reply that is not JSON: {said}", fix) from None
 
     def _refused(self, response: aiohttp.ClientResponse, content: bytes) -> CallError:
-        endpoint, status = self._endpoint, response.status
+        endpoint, status = self.endpoint, response.status
         refusal = refusal_of(status, response.headers, content, endpoint.secrets)
         diagnosis = (endpoint.diagnose and endpoint.diagnose(refusal)) or usual_diagnosis(refusal)
         if response.headers.get("X-Should-Retry") == "false":
@@ -138,19 +159,19 @@ class Connection:
         """Return where to send the same request. Keys and texts never go to another host or port."""
         try:
             there = url.join(URL(response.headers["Location"]))
-            shown = excerpt(self._endpoint.shown(there), self._endpoint.secrets)
+            shown = excerpt(self.endpoint.shown(there), self.endpoint.secrets)
         except (KeyError, ValueError):
             there, shown = URL(), "no address"
         same_server = (there.scheme, there.host, there.port) == (url.scheme, url.host, url.port)
-        if same_server and response.status in (307, 308):
+        if same_server and response.status in (307, 308) and self.endpoint.follows_redirects:
             return there.with_user(url.user).with_password(url.password) if url.user else there
         fix = Diagnosis("It was not followed. If the bot is there, set url to that address.", systemic=True)
         raise self._error("redirect", f"answered {response.status}, a redirect to {shown}", fix)
 
     def _unreachable(self, error: Exception) -> CallError:
         if isinstance(error, _NEVER_SENT):
-            cause, fix = _why_not_connected(error, through_proxy=self._endpoint.proxy is not None)
-            reached = self._has_been_reached
+            cause, fix = _why_not_connected(error, through_proxy=self.endpoint.proxy is not None)
+            reached = self._server in self._reached
             diagnosis = Diagnosis(fix, retry=reached, systemic=not reached)
             return self._error("connect", f"can't be reached: {cause}", diagnosis, may_have_acted=False)
         if isinstance(error, TimeoutError):
@@ -170,7 +191,7 @@ class Connection:
     def _error(
         self, kind: str, fault: str, diagnosis: Diagnosis, *, may_have_acted: bool = True
     ) -> CallError:
-        endpoint = self._endpoint
+        endpoint = self.endpoint
         fix, retry, throttled, wait, systemic = diagnosis
         if retry and may_have_acted and not endpoint.safe_to_retry:
             fix, retry = f"{fix} {_NOT_RESENT}", False

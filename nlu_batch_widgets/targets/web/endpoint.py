@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from ipaddress import ip_address
 from urllib.request import getproxies, proxy_bypass
 
@@ -32,6 +33,7 @@ class Endpoint:
         """
         self.label, self.url, self.headers = label, url, dict(headers or {})
         self.diagnose, self.safe_to_retry = diagnose, safe_to_retry
+        self.follows_redirects = True
         self.proxy = _proxy_for(url)
         if (url.user or url.password) and "authorization" in map(str.lower, self.headers):
             raise TargetError("url has a user and password, and a key is set too. Keep one of them.")
@@ -43,6 +45,17 @@ class Endpoint:
         ]
         self.secrets = Secrets(filter(None, [*secrets, *named, *_passwords(url), *_passwords(self.proxy)]))
         self.place = self.shown(url)
+
+    def for_turns(self, *, safe_to_retry: bool) -> "Endpoint":
+        """Return this as an agent's endpoint. Following a redirect would send a turn again, too."""
+        agent = copy(self)
+        agent.safe_to_retry = agent.follows_redirects = safe_to_retry
+        return agent
+
+    def hiding(self, secret: str) -> "Endpoint":
+        wary = copy(self)
+        wary.secrets = self.secrets.including(secret)
+        return wary
 
     def shown(self, url: URL) -> str:
         return self.secrets.hide(str(url.with_user(None).with_query(None).with_fragment(None)))

@@ -2,15 +2,19 @@
 
 import inspect
 import math
+import warnings
 from abc import abstractmethod
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, TypedDict
 
 from msgspec import Meta
 
+from ...errors import TargetError
+from ...prediction import Prediction
 from ...suite import Suite
-from ..base import Ask, Pace, Rate, Service
+from ..base import Ask, Context, Pace, Rate, Service
 from .connection import Connection, connected
 from .endpoint import Endpoint
 from .settings import checked, optional, reject_unknown
@@ -48,6 +52,11 @@ class WebService(Service):
     usual_pace: ClassVar[Pace] = Pace(concurrency=4, timeout=30.0, retries=3)
     endpoint: Endpoint
     method = "POST"
+    safe_to_retry = True
+    """Whether a turn can be sent again. It can for a service that only labels text."""
+    gives_labels = True
+    lacks_answers: str | None = "Test them against a target that replies, such as DirectLine or Http."
+    """What to do about it, if the service gives no answers."""
 
     def __init__(self, common: Mapping[str, Any]) -> None:
         own = [name for name in inspect.signature(type(self)).parameters if name != "common"]
@@ -67,14 +76,54 @@ class WebService(Service):
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r} ({self.version}) at {self.endpoint.place}>"
 
+    def may_act(self, suite: Suite) -> bool:
+        return suite.tests_answers and not self.safe_to_retry
+
+    def _check_fit(self, suite: Suite) -> None:
+        """Refuse a suite of which nothing can be tested, and warn of one of which only a part can."""
+        if suite.tests_answers and self.lacks_answers:
+            gap = f"This suite tests answers, and {self.name} gives none. {self.lacks_answers}"
+        elif wants_labels(suite) and not self.gives_labels:
+            gap = (
+                f"This suite tests intents or entities, and {self.name} reports none. It can be tested on "
+                "expected responses and capabilities."
+            )
+        else:
+            return
+        if not (suite.tests_answers and suite.has_labels):
+            raise TargetError(gap)
+        warnings.warn(gap, stacklevel=1)
+
     @asynccontextmanager
     async def connect(self, suite: Suite, pace: Pace) -> AsyncIterator[Ask]:
+        self._check_fit(suite)
         async with connected(self.endpoint, pace, self.method) as connection:
             yield self.asker(connection, suite)
 
     @abstractmethod
     def asker(self, connection: Connection, suite: Suite) -> Ask:
         """Return the function that asks one case of this suite."""
+
+
+def wants_labels(suite: Suite) -> bool:
+    return suite.has_labels or not suite.tests_answers
+
+
+def labelled_and_answered(label: Ask, answer: Ask) -> Ask:
+    """Labelling goes first, since it can fail and be repeated without the agent hearing anything twice."""
+
+    async def ask(text: str, context: Context) -> Prediction:
+        labels, said = await label(text, context), await answer(text, context)
+        reason = " ".join(filter(None, [labels.reason, said.reason])) or None
+        return replace(
+            labels,
+            response=said.response,
+            capabilities=said.capabilities,
+            sources=said.sources,
+            reason=reason,
+        )
+
+    return ask
 
 
 def no_intent_as(vendors_name: str, suite: Suite) -> str | None:

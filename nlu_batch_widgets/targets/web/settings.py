@@ -36,6 +36,10 @@ def optional(setting: str, value: object) -> str | None:
     return text or None
 
 
+def flag(setting: str, value: object) -> bool:
+    return checked(setting, value, bool, "true or false")
+
+
 def reject_unknown(owner: str, given: Iterable[str], known: Iterable[str]) -> None:
     known = list(known)
     for name in given:
@@ -45,14 +49,16 @@ def reject_unknown(owner: str, given: Iterable[str], known: Iterable[str]) -> No
             raise TargetError(f"{owner} has no setting {quoted(name)}. {advice}")
 
 
-def address(value: object, example: str) -> URL:
-    text = required("url", value, f"the service's address, such as {example}").strip()
+def address(value: object, example: str, setting: str = "url") -> URL:
+    text = required(setting, value, f"the service's address, such as {example}").strip()
     try:
         url = URL(text)
     except ValueError:
         url = URL()
     if url.scheme not in ("http", "https") or not url.host or " " in url.host:
-        raise TargetError(f"The setting url must be a whole http:// or https:// address, such as {example}.")
+        raise TargetError(
+            f"The setting {setting} must be a whole http:// or https:// address, such as {example}."
+        )
     return url.with_fragment(None)
 
 
