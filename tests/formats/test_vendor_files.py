@@ -178,7 +178,11 @@ def test_a_table_is_not_taken_for_a_vendors_file(table):
 
 
 def test_a_list_of_plain_records_is_no_vendors():
-    for more in ({}, {"entities": {"city": "Oslo"}}, {"entities": [], "other_intents": ["thank"]}):
+    for more in (
+        {"channel": "web"},
+        {"entities": {"city": "Oslo"}},
+        {"entities": [], "other_intents": ["thank"]},
+    ):
         assert suite_of([{"text": "hi", "intent": "greet"} | more]).format == "jsonl"
     run = run_of([{"text": "hi", "intent": "greet", "entities": [], "predicted": "thank"}])
     assert run.predictions["intent"].tolist() == ["thank"]
