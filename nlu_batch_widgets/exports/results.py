@@ -34,7 +34,7 @@ def results_table(report: Report, positions: Array | None = None) -> pd.DataFram
 
 def _method_columns(report: Report, positions: "pd.Index[int]") -> dict[str, Column]:
     """Return each method's state, reason and any score, empty in the cases that don't have the method."""
-    columns = {}
+    columns: dict[str, Column] = {}
     for method, checks in report.answers.astype({"state": "str"}).groupby("method", sort=False):
         cells = checks.set_index("case").reindex(positions).reset_index(drop=True)
         columns |= {

@@ -95,7 +95,7 @@ class Report:
     def _results(self) -> Array:
         said, worst = self._intents.answers, self._answers.worst
         failed = self._intents.wrong | (said.has_traits & ~said.traits_found) | self._entities.failed
-        result = (failed | (worst == State.FAIL.value)) * np.int8(_Result.FAILED)
+        result: Array = (failed | (worst == State.FAIL.value)) * np.int8(_Result.FAILED)
         # Later lines overrule earlier ones.
         result[~self._checked] = _Result.UNCHECKED
         result[said.invalid | (worst == State.INVALID.value)] = _Result.INVALID

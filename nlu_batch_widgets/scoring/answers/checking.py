@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import SuiteError, listed, quoted
-from ...frames import Array, Column, is_written, texts, where
+from ...frames import Array, Column, is_written, plain, texts, where
 from ...methods import METHODS, Methods, builtin_methods, checks_of, method_settings
 from ...run import Run
 from ..rates import share
@@ -197,5 +197,5 @@ def _take_judgements(found: Findings, run: Run, checks: pd.DataFrame) -> Array:
         applies &= own["any_keyword"].eq(True).to_numpy() == checks["any_keyword"].to_numpy()[rows]
     judgements, rows = judgements[applies], rows[applies]
     found.record(rows, judged.verdicts_of(judgements, method))
-    found.judge[rows] = judgements["judge"].to_numpy(object, na_value=None)
+    found.judge[rows] = plain(judgements["judge"])
     return np.asarray(rows)

@@ -1,7 +1,6 @@
 """A user's plain function as a method."""
 
 import inspect
-import math
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -19,6 +18,7 @@ from .verdicts import Material, Scorer, State, Verdict
 
 USUAL_PASS_SCORE = 50.0
 
+_ROUNDING = 0.001
 _INPUTS = ("answer", "expected", "question", "capabilities", "case")
 _MISSING = {
     "expected": Verdict(
@@ -121,7 +121,7 @@ def _verdict(returned: Any) -> Verdict:
     reason = optional_text(reason)
     if isinstance(value, bool | np.bool_):
         return Verdict(State.PASS if value else State.FAIL, reason or f"The function returned {value}.")
-    if isinstance(value, Real) and math.isfinite(value) and 0 <= round(float(value), 3) <= 100:
+    if isinstance(value, Real) and -_ROUNDING < float(value) < 100 + _ROUNDING:
         return Verdict(
             None, reason or f"The function returned {float(value):g}.", min(100.0, max(0.0, float(value)))
         )

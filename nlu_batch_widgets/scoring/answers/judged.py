@@ -29,7 +29,7 @@ def check(material: Material, checks: pd.DataFrame) -> Iterator[Verdict]:
 
 def current_judgements(run: Run, checks: pd.DataFrame) -> pd.DataFrame:
     """Return the judgements that still hold for one method's checks, each with its `row` among them."""
-    judgements = run.judgements[run.judgements["method"] == checks["method"].iat[0]]
+    judgements: pd.DataFrame = run.judgements[run.judgements["method"] == checks["method"].iat[0]]
     rows = np.flatnonzero(np.isin(checks["case"], judgements["case"]))
     if not len(rows):
         return judgements.iloc[:0].assign(row=rows)

@@ -22,9 +22,9 @@ def check(material: Material, checks: pd.DataFrame) -> Iterator[Verdict]:
     for case, any_keyword in zip(checks["case"].tolist(), checks["any_keyword"].tolist(), strict=True):
         keywords = stated[case] or split_keywords(material.expected[case])
         wanted = {keyword: phrases for keyword in keywords if (phrases := phrases_of(keyword))}
-        phrases = set(chain.from_iterable(wanted.values()))
+        sought = set(chain.from_iterable(wanted.values()))
         answer = material.comparable_answers[case]
-        found = phrases_in(_single_spaced(answer) if " " in "".join(phrases) else answer, phrases)
+        found = phrases_in(_single_spaced(answer) if " " in "".join(sought) else answer, sought)
         missing = [keyword for keyword, phrases in wanted.items() if found.isdisjoint(phrases)]
         yield _verdict(len(wanted), missing, any_keyword=any_keyword)
 
@@ -48,4 +48,5 @@ def _verdict(wanted: int, missing: Sequence[str], *, any_keyword: bool) -> Verdi
     if any_keyword and found:
         return Verdict(State.PASS, f"Found {found} of {wanted} keywords, and any one will do.")
     count = f"Found {found} of {wanted} keywords. " if wanted > 1 else ""
-    return Verdict(State.FAIL, f"{count}Missing “{listed(missing).replace('{or}', ' or ')}”.")
+    names = listed([f"“{keyword}”" for keyword in missing]).replace("{or}", "” or “")
+    return Verdict(State.FAIL, f"{count}Missing {names}.")
