@@ -1,6 +1,7 @@
 """What a run has yet to ask: single cases, and conversations, which are asked whole or not at all."""
 
 import math
+import os
 import uuid
 from collections import deque
 
@@ -8,8 +9,11 @@ from ..frames import plain, where
 from ..identity import conversations
 from ..run import Run
 from ..targets.base import Failure, Profile
-from ..targets.secrets import Secrets
+from ..targets.secrets import Secrets, looks_secret
 from .replies import Answer, Question, Setting
+
+# A shorter value, such as "password", may well be a word of a good answer.
+_SHORTEST_KEY = 12
 
 _REPLAY = "Retrying the errors asks it again, in a new conversation from the first turn."
 UNCERTAIN = Failure(
@@ -44,7 +48,9 @@ class Agenda:
         """The cases to ask; for a conversation, its first turn."""
         self.size = int(wanted.sum())
 
-        secrets = list(profile.credentials.values()) if profile else ()
+        keys = (value.strip() for name, value in os.environ.items() if looks_secret(name, value))
+        secrets = [key for key in keys if len(key) >= _SHORTEST_KEY]
+        secrets += profile.credentials.values() if profile else ()
         wants_response = suite.tests_answers and not suite.has_labels
         self._setting = Setting(
             uuid.uuid4().hex[:16],

@@ -54,9 +54,11 @@ def complete(
 def _wait_for(engine: Engine, jobs: Jobs, redraw: Callable[[], None]) -> None:
     """Run the engine on a thread of its own, since this one may be inside a notebook's event loop."""
     crashes: list[BaseException] = []
-    ended = threading.Event()
+    begun, ended = threading.Event(), threading.Event()
 
     def run_engine() -> None:
+        # No call is made until an interrupt would be caught.
+        begun.wait()
         try:
             asyncio.run(engine.run())
         except BaseException as error:  # noqa: BLE001  It is raised again below.
@@ -66,6 +68,7 @@ def _wait_for(engine: Engine, jobs: Jobs, redraw: Callable[[], None]) -> None:
             jobs.close()
 
     def wait() -> None:
+        begun.set()
         while not ended.is_set():
             redraw()
             if jobs.has_threads:

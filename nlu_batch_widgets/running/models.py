@@ -2,10 +2,13 @@
 
 import asyncio
 import inspect
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
+from numbers import Real
 from time import perf_counter
 from typing import Any, TypeAlias
 
@@ -20,6 +23,7 @@ TURN_SECONDS = 0.25
 """How long one turn at a model should take: answers are saved and shown between turns."""
 
 _RANKING_LENGTH = 5
+_LOOP_IN_THE_WAY = re.compile("from a running event loop|while another loop is running")
 
 Settle: TypeAlias = Callable[[Awaitable[Any]], Any]
 
@@ -41,6 +45,27 @@ def _settle_here(reply: Awaitable[Any]) -> Any:
     return asyncio.run(awaited(reply))
 
 
+class _BesideAnyLoop:
+    """Moves a function to another thread once it turns out to start an event loop, which it can't do on a
+    notebook's. Every other function stays, with the objects that belong to that thread."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function, self._moved = function, False
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        if not self._moved:
+            try:
+                return self._function(*arguments, **keywords)
+            except RuntimeError as error:
+                if not _LOOP_IN_THE_WAY.search(str(error)):
+                    raise
+                self._moved = True
+        thread = ThreadPoolExecutor(1)
+        reply = thread.submit(self._function, *arguments, **keywords)
+        thread.shutdown(wait=False)
+        return reply.result()
+
+
 class Model(ABC):
     first_turn = 1
     """How many questions to bring before its speed is known."""
@@ -58,7 +83,7 @@ class Model(ABC):
 
 class Function(Model):
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
+        self._function = _BesideAnyLoop(function)
         try:
             self._wants_context = "context" in inspect.signature(function).parameters
         except ValueError:  # Some built-in functions have no signature.
@@ -81,7 +106,9 @@ class Function(Model):
                 if hasattr(reply, "__await__"):
                     reply = settle(reply)
                 answers.append(answer_to(question, reply, perf_counter() - start))
-            except (Exception, SystemExit) as error:  # noqa: BLE001  Whatever it is, it is this case's error.
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:  # noqa: BLE001  Whatever it is, it is this case's error.
                 answers.append(failure_to(question, error, perf_counter() - start))
 
 
@@ -89,14 +116,16 @@ class Batches(Model):
     first_turn = 64
 
     def __init__(self, predict: Callable[[list[str]], Any]) -> None:
-        self._predict = predict
+        self._predict = _BesideAnyLoop(predict)
 
     def _answer(self, questions: Sequence[Question], answers: list[Answer], settle: Settle) -> None:
         start = perf_counter()
         try:
             replies = self._predict([question.text for question in questions])
             replies = _one_each(settle(replies) if hasattr(replies, "__await__") else replies, len(questions))
-        except (Exception, SystemExit) as error:  # noqa: BLE001  Halving the batch finds the cases at fault.
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # noqa: BLE001  Halving the batch finds the cases at fault.
             if len(questions) == 1:
                 answers.append(failure_to(questions[0], error, perf_counter() - start))
                 return
@@ -129,7 +158,12 @@ def model_of(target: Any) -> Model:
 def _one_each(replies: Any, wanted: int) -> list[Any]:
     if isinstance(replies, pd.DataFrame):
         replies = replies.to_dict("records")
-    if isinstance(replies, str | Mapping) or not isinstance(replies, Iterable):
+    # (intent, confidence) would pass for the replies to a batch of two.
+    is_one_reply = isinstance(replies, tuple) and [isinstance(part, Real) for part in replies] == [
+        False,
+        True,
+    ]
+    if is_one_reply or isinstance(replies, str | Mapping) or not isinstance(replies, Iterable):
         raise TargetError(f"predict gets a list of texts and must return a list, but gave {quoted(replies)}.")
     replies = replies.tolist() if hasattr(replies, "tolist") else list(replies)
     if len(replies) != wanted:

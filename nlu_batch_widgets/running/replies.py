@@ -10,7 +10,10 @@ from functools import lru_cache
 from numbers import Real
 from typing import Any, NamedTuple
 
-from ..errors import listed, quoted
+import numpy as np
+import pandas as pd
+
+from ..errors import TargetError, listed, quoted
 from ..prediction import (
     Prediction,
     entity_row,
@@ -24,7 +27,10 @@ from ..targets.base import CallError, Context, Failure
 from ..targets.secrets import Secrets, without_secrets
 
 _FIELDS = tuple(field.name for field in fields(Prediction))
-_OTHER_NAMES = {"label": "intent", "score": "confidence", "intent_ranking": "ranking", "answer": "response"}
+_OTHER_NAMES = {"label": "intent", "intent_ranking": "ranking", "answer": "response"}
+_OTHER_NAMES |= dict.fromkeys(("conf", "prob", "probability", "score"), "confidence")
+_LIKE_AN_INTENT = re.compile(r"intent|^(name|category|class|tag|pred\w*)$", re.I)
+_FOREIGN_LOOP = re.compile("to a different (event )?loop|Event loop is closed|be used inside a task")
 _LONGEST_MESSAGE = 2_000
 
 
@@ -37,7 +43,7 @@ class Setting(NamedTuple):
     wants_response: bool
     """Whether a bare string is the response, and not the intent."""
     secrets: Secrets | None
-    """The profile's credentials, which a function might echo."""
+    """The profile's credentials and the environment's keys, which a function might echo."""
 
 
 class Question(NamedTuple):
@@ -87,7 +93,9 @@ def answer_to(question: Question, reply: Any, latency: float) -> Answer:
         return Answer(question.case, latency, _name(reply))
     try:
         return _row(question, reply if isinstance(reply, Prediction) else _prediction(reply), latency)
-    except (TypeError, ValueError) as error:
+    except TargetError as error:
+        return Answer(question.case, latency, failure=_failure(question, str(error)))
+    except Exception as error:  # noqa: BLE001  Reading a reply can run the user's code.
         message = f"The reply can't be understood: {error}."
         return Answer(question.case, latency, failure=_failure(question, message))
 
@@ -96,6 +104,11 @@ def failure_to(question: Question, error: BaseException, latency: float) -> Answ
     if isinstance(error, CallError):
         return Answer(question.case, latency, failure=error.failure)
     message = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, RuntimeError) and _FOREIGN_LOOP.search(message):
+        message = (
+            "The function uses a client or lock of another event loop, and each run has its own loop. "
+            "Make that object inside the function."
+        )
     return Answer(question.case, latency, failure=_failure(question, message)._replace(retry=True))
 
 
@@ -111,13 +124,28 @@ def _shown(question: Question, value: Any) -> str | None:
 
 
 def _prediction(reply: Any) -> Prediction:
+    if isinstance(reply, pd.Series) and not pd.api.types.is_integer_dtype(reply.index):
+        reply = reply.to_dict()
+    elif isinstance(reply, np.ndarray | pd.Series):
+        reply = reply.tolist()
+    elif not isinstance(reply, Mapping | Enum) and hasattr(reply, "intent"):
+        reply = {
+            name: getattr(reply, name) for name in (*_OTHER_NAMES, *_FIELDS, "error") if hasattr(reply, name)
+        }
     if isinstance(reply, Mapping):
+        if not _is_missing(error := reply.get("error")) and error:
+            raise TargetError(f"The reply reports an error: {error}")
         given = {field: reply[key] for field, key in _field_keys(tuple(reply))}
         if isinstance(intent := given.get("intent"), Mapping) and "name" in intent:
             given = {"confidence": intent.get("confidence")} | given | {"intent": intent["name"]}
         return Prediction(**given)
-    if isinstance(reply, tuple) and len(reply) == 2 and isinstance(reply[1], Real):
-        return Prediction(reply[0], float(reply[1]))
+    if isinstance(reply, list | tuple):
+        if len(reply) == 1:
+            return _prediction(reply[0])
+        # A list of two numbers is more likely two classes' chances.
+        is_pair = len(reply) == 2 and (isinstance(reply, tuple) or isinstance(reply[0], str))
+        if is_pair and isinstance(reply[1], Real | None):
+            return Prediction(*reply)
     return Prediction(_name(reply))
 
 
@@ -130,9 +158,15 @@ def _field_keys(keys: tuple[Any, ...]) -> list[tuple[str, Any]]:
     for key in others:
         for meant in get_close_matches(str(key).lower(), set(_FIELDS) - set(known), 1, 0.8):
             raise ValueError(f"its key {quoted(key)} should be {meant!r}")
+        if not known.keys() & {"intent", "ranking", "response"} and _LIKE_AN_INTENT.search(str(key)):
+            raise ValueError(f"its key {quoted(key)} should be 'intent'")
     if others and not known.keys() - {"confidence", "reason"}:
         raise ValueError(f"its keys are {listed(map(quoted, keys))}, where ours are {listed(_FIELDS)}")
     return list(known.items())
+
+
+def _is_missing(value: Any) -> bool:
+    return value is None or value is pd.NA or (isinstance(value, Real) and math.isnan(value))
 
 
 def _name(value: Any) -> str | None:
@@ -140,7 +174,7 @@ def _name(value: Any) -> str | None:
         return optional_text(str.strip(value)) or None
     if isinstance(value, Enum):
         return _name(value.value if isinstance(value.value, str) else value.name)
-    if value is None or (isinstance(value, Real) and math.isnan(value)):
+    if _is_missing(value):
         return None
     if isinstance(value, Real) and float(value).is_integer():
         # Class numbers: a table's 3 must meet a model's 3.0.

@@ -43,6 +43,14 @@ def test_a_model_that_drops_results_cannot_shift_the_others():
     assert nbw.score(run).summary["accuracy"] == 0.9
 
 
+def test_one_intent_and_its_confidence_do_not_pass_for_a_batch_of_two():
+    class OneAtATime:
+        def predict(self, text):
+            return "i0", 1.0
+
+    assert nbw.run_suite(numbered(4), OneAtATime()).predictions["error"].str.contains("gets a list").all()
+
+
 @pytest.mark.parametrize("classifier", [LogisticRegression(), LinearSVC()], ids=["chances", "no chances"])
 def test_a_scikit_learn_pipeline_gives_its_own_predictions(classifier):
     train, suite = nbw.demo.train().cases, nbw.demo.suite()

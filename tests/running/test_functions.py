@@ -3,8 +3,10 @@ import random
 import signal
 import threading
 import time
+from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import nlu_batch_widgets as nbw
@@ -23,7 +25,13 @@ def answer_of(reply):
         (None, None, None),
         ("", None, None),
         (np.int64(3), "3", None),
+        (pd.NA, None, None),
+        (np.array(["book"]), "book", None),
         (("book", 0.5), "book", 0.5),
+        (["book", None], "book", None),
+        ([{"label": "book", "score": 0.5}], "book", 0.5),
+        (pd.Series({"intent": "book", "probability": 0.5, "error": np.nan}), "book", 0.5),
+        (SimpleNamespace(intent="book", confidence=0.5), "book", 0.5),
         ({"intent": "book", "confidence": np.float32(0.5), "text": "echo"}, "book", 0.5),
         ({"label": "book", "score": 0.5}, "book", 0.5),
         ({"intent": {"name": "book", "confidence": 0.5}}, "book", 0.5),
@@ -55,7 +63,11 @@ def test_entities_rankings_and_ties_are_recorded():
         ({"result": "book"}, "its keys are 'result'"),
         ({"intent": "book", "confidence": "high"}, "'high' is not a number"),
         ({"entities": [{"name": "city", "start": 7, "end": 40}]}, "from 7 to 40 in a text of 11"),
-        (["book"], "is not an intent's name"),
+        ({"predicted_intent": "book", "entities": []}, "'predicted_intent' should be 'intent'"),
+        ({"intent": None, "error": "quota spent"}, "reports an error: quota spent"),
+        (nbw.Prediction("book", entities=({}[key] for key in ["city"])), "can't be understood: 'city'"),
+        (["book", "move"], "is not an intent's name"),
+        ([0.0, 1.0], "is not an intent's name"),
         (0.93, "is not an intent's name"),
     ],
 )
@@ -83,6 +95,22 @@ def test_an_exception_makes_its_case_an_error_and_the_run_goes_on():
     assert run.status == "success with warning"
 
 
+def test_a_cancelled_call_inside_a_plain_function_loses_no_other_answer():
+    def bot(text):
+        if text == "2":
+            raise asyncio.CancelledError
+        return right(text)
+
+    assert nbw.run_suite(numbered(5), bot).predictions["error"].dropna().to_dict() == {2: "CancelledError"}
+
+
+def test_a_key_that_a_function_echoes_is_hidden_but_an_ordinary_word_is_not(monkeypatch):
+    monkeypatch.setenv("BOT_KEY", "sk-0123456789")
+    monkeypatch.setenv("DB_PASSWORD", "password")
+    run = answer_of({"reason": "sent sk-0123456789", "response": "Your password is sk-0123456789"})
+    assert rows(run.predictions, "reason", "response") == [("sent [hidden]", "Your password is [hidden]")]
+
+
 def test_many_neighbours_failing_alike_do_not_stop_the_run():
     run = nbw.run_suite(numbered(300), lambda text: right(text) if int(text) >= 150 else 1 / 0)
     assert (run.partial, run.predictions["error"].count()) == (False, 150)
@@ -106,6 +134,22 @@ def test_a_plain_function_runs_on_the_callers_thread_and_may_start_its_own_loop(
         return asyncio.run(asyncio.sleep(0, right(text)))
 
     assert all_right(nbw.run_suite(numbered(3), bot))
+
+
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
+def test_a_plain_function_may_start_its_own_loop_in_a_notebook_too():
+    async def notebook_cell():
+        return nbw.run_suite(numbered(3), lambda text: asyncio.run(asyncio.sleep(0, right(text))))
+
+    assert all_right(asyncio.run(notebook_cell()))
+
+
+def test_a_client_of_the_notebooks_own_loop_gets_an_error_that_says_what_to_do():
+    async def notebook_cell():
+        reply = asyncio.get_running_loop().create_future()
+        return nbw.run_suite(numbered(1), lambda text: reply)
+
+    assert "Make that object inside the function" in asyncio.run(notebook_cell()).predictions["error"][0]
 
 
 async def shuffling(text):
