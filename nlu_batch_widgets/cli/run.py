@@ -44,7 +44,7 @@ def run(**given: Any) -> None:
     """Run a suite against a bot or the built-in model, and score it.
 
     SUITE is a file or, with --target, also the name of a stored suite. The reading options apply to the
-    training file too, except --format and --sheet.
+    training file too, except --format and --sheet. --column applies to each file that has those columns.
     """
     if given["resume"] not in (None, LATEST) and not given["resume"].isdecimal():
         if given["path"]:
@@ -58,6 +58,8 @@ def run(**given: Any) -> None:
         raise click.UsageError("--train stores no run, so takes none of the options for --target.")
     if not given["resume"] and not (given["path"] and (given["train"] or given["target"])):
         raise click.UsageError("Give a SUITE, and either --train FILE or --target NAME.")
+    if given["version"] == "both" and given["resume"] not in (None, LATEST):
+        raise click.UsageError("A run has one version. Leave out --version both, or the run's number.")
     if given["out"] and (given["background"] or given["version"] == "both"):
         raise click.UsageError("--out holds one finished run. Use `nlu-batch score --run RUN --out …` later.")
     options.check_destination(given["out"], given["path"], given["train"])

@@ -1,19 +1,21 @@
 """What `nlu-batch run` does once its options are known to fit together."""
 
 import json
+import os
 import sys
 import warnings
-from contextlib import redirect_stdout
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ..errors import SuiteError, printable
+from ..errors import SuiteError, printable, quoted
 from ..formats import load_suite
 from ..methods import checks_of, with_methods
-from ..run import Run
+from ..run import Run, checked_notes
 from ..running import run_suite
 from ..scoring.report import Counting
 from ..suite import Suite
@@ -42,10 +44,11 @@ class Request:
     out: Path | None
     reading: dict[str, Any]
     as_json: bool
+    _lacking: list[SuiteError] = field(default_factory=list)
 
     def carry_out(self) -> None:
-        # A user's function may print, and standard output is the report's alone.
-        with redirect_stdout(sys.stderr), warnings.catch_warnings():
+        checked_notes(self.notes)
+        with _output_kept_clean(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Stopped after")
             runs = [self._with_baseline(self.train)] if self.train else self._in_workspace()
         if self.background:
@@ -63,12 +66,27 @@ class Request:
     def _suite(self, path: Path, workspace: Workspace | None = None) -> Suite:
         if workspace and not path.exists() and str(path) in set(workspace.suites()["name"]):
             return with_methods(workspace.suite(str(path)), self.methods or None)
-        suite = with_methods(load_suite(path, **self.reading), self.methods or None)
+        suite = with_methods(self._read(path, self.reading), self.methods or None)
         suite.require_labels()
         mention_problems(suite, path)
         if not suite.has_labels and checks_of(suite)["lacks"].notna().all():
             raise SuiteError(f"{path.name} has nothing to score: every case lacks what its method needs.")
         return suite
+
+    def _read(self, path: Path, reading: dict[str, Any]) -> Suite:
+        """With a training file, `--column` is for whichever of the two files has such columns."""
+        try:
+            return load_suite(path, **reading)
+        except SuiteError as error:
+            if not (
+                self.train
+                and any(f"no column {quoted(name)}" in error.headline for name in reading["columns"].values())
+            ):
+                raise
+            self._lacking.append(error)
+            if len(self._lacking) > 1:
+                raise self._lacking[0] from None
+            return self._read(path, reading | {"columns": {}})
 
     def _with_baseline(self, train: Path) -> Run:
         from ..targets.baseline import Baseline
@@ -79,8 +97,8 @@ class Request:
             )
         assert self.path
         suite = self._suite(self.path)
-        examples = load_suite(
-            train, **{key: self.reading[key] for key in self.reading.keys() - {"format", "sheet"}}
+        examples = self._read(
+            train, {key: self.reading[key] for key in self.reading.keys() - {"format", "sheet"}}
         )
         mention_problems(examples, train)
         judge = Workspace(self.workspace).language_model() if suite.tests_answers else None
@@ -105,6 +123,12 @@ class Request:
         earlier = workspace.load_run(run_id) if run_id is not None else None
         options: dict[str, Any] = {"concurrency": self.concurrency}
         if earlier and earlier.id and (suite is None or suite.tests_the_same(earlier.suite)):
+            if not (earlier.stopped or self.retry_errors):
+                click.echo(
+                    f"Run {earlier.id} had finished, so these are its earlier answers. "
+                    "Leave out --resume to ask again.",
+                    err=True,
+                )
             if self.notes:
                 workspace.set_notes(earlier.id, self.notes)
             return workspace.resume(
@@ -143,6 +167,19 @@ class Request:
         if self.resume != LATEST:
             raise click.UsageError(f"There is no run {self.resume} like that. `nlu-batch runs` lists them.")
         return None
+
+
+@contextmanager
+def _output_kept_clean() -> Iterator[None]:
+    """Standard output is the report's alone, whatever a user's function or its native code prints."""
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
 
 
 def _say_what_next(run: Run) -> None:

@@ -54,6 +54,27 @@ def test_resume_starts_afresh_when_it_must_and_follows_an_edited_suite(cli, fold
     assert calls(folder) == [*"01239"]
 
 
+def test_resuming_a_finished_run_says_that_its_answers_are_old(cli, folder):
+    cli("run", "tests.csv", "--target", "rules")
+    again = cli("run", "tests.csv", "--target", "rules", "--resume")
+    assert (again.exit_code, "had finished" in again.stderr, calls(folder)) == (0, True, [*"0123"])
+
+
+def test_what_native_code_prints_stays_off_standard_output(cli, folder, capfd):
+    (folder / "noisy.py").write_text("import os\ndef classify(text): os.write(1, b'noise')")
+    (folder / "nlu-batch.toml").write_text('[targets.noisy]\nfunction = "noisy:classify"')
+    cli("run", "tests.csv", "--target", "noisy", "--json")
+    assert tuple(capfd.readouterr()) == ("", "noise" * 4)
+
+
+def test_named_columns_need_be_in_only_one_of_the_suite_and_the_training_file(cli, folder):
+    (folder / "odd.csv").write_text("Wording,intent\n1,i1\n2,i2\n")
+    for suite, train in ("odd.csv", "tests.csv"), ("tests.csv", "odd.csv"):
+        assert cli("run", suite, "--train", train, "--column", "text=Wording").exit_code == 0
+    misspelt = cli("run", "tests.csv", "--train", "tests.csv", "--column", "intent=Gaol")
+    assert (misspelt.exit_code, "no column 'Gaol'" in misspelt.stderr) == (2, True)
+
+
 def test_ctrl_c_keeps_what_was_answered(cli, folder):
     (folder / "hold 2").touch()
     command = [Path(sysconfig.get_path("scripts"), "nlu-batch"), "run", "tests.csv", "--target", "rules"]
@@ -92,6 +113,7 @@ def test_a_background_run_is_cancelled_only_after_confirming(cli, folder):
         (("run", "tests.csv", "--target", "draft", "--version", "both"), "no published version"),
         (("run", "tests.csv", "--target", "rules", "--notes", "x" * 1_025), "1,024"),
         (("run", "--resume", 7), "no run 7"),
+        (("run", "--resume", 1, "--version", "both"), "one version"),
         (("run", "--resume"), "no such run"),
         (("note", 7, "text"), "no run 7"),
         (("score",), "RESULTS"),
