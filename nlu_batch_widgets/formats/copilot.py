@@ -1,5 +1,6 @@
 """Copilot Studio's test sets: single questions under any of its headers, and its conversation template."""
 
+from ..frames import where
 from ..methods import GENERAL_QUALITY
 from .answer_cells import stated_of_set
 from .dialogflow import header_of
@@ -44,4 +45,7 @@ def read_conversations(source: Source) -> Draft:
             "is Copilot Studio's conversation template, with no predictions in it. Run it against a bot "
             "first or, if its responses are the bot's, say columns={'response': 'response'}."
         )
-    return read_cases(read_table(source), tests_answers=True, usual_methods=(GENERAL_QUALITY,))
+    draft = read_cases(read_table(source), tests_answers=True, usual_methods=(GENERAL_QUALITY,))
+    alone = where(draft.cases["conversation"].isna())
+    draft.warn(alone, lambda _: "it has no conversation number, so it is a conversation of its own.")
+    return draft

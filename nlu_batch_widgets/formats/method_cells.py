@@ -2,6 +2,7 @@
 
 import math
 import re
+from decimal import Decimal
 from functools import lru_cache
 
 from ..errors import SuiteError, quoted
@@ -11,6 +12,7 @@ from .cells import NO_NUMBER
 _METHOD_BREAK = re.compile(r"[;|\n+&]|(?<!\d),|,(?!\d)| and ")
 _SETTING = re.compile(r"(?i)(?P<name>.*?)[\s:(=]++(?P<setting>any|all|[\d.,]++\s*+%?)\s*+\)?")
 _PARTIAL_MATCH = re.compile(r"(?i)partial[\s_-]*match")
+_PASS_SCORE = re.compile(r"(?P<number>(\d+(\.\d*)?|\.\d+)([eE][+-]?\d\d?)?)\s*(?P<unit>%|/\s*100)?")
 _LONGEST_METHOD = 100
 
 
@@ -43,10 +45,10 @@ def names_methods(cell: str) -> bool:
 
 def pass_score(cell: str) -> float:
     """Read `70`, `70%`, or a fraction such as `0.7`."""
-    found = re.fullmatch(r"(\d+(?:\.\d*)?|\.\d+)\s*(%|/\s*100)?", cell.strip().replace(",", "."))
-    if not found or float(found[1]) > 100:
+    found = _PASS_SCORE.fullmatch(cell.strip().replace(",", "."))
+    if not found or (number := Decimal(found["number"])) > 100:
         raise SuiteError(f"A pass score goes from 0 to 100, and this one is {quoted(cell)}.")
-    return float(found[1] + "e2" if float(found[1]) < 1 and not found[2] else found[1])
+    return float(number * 100 if number < 1 and not found["unit"] else number)
 
 
 @lru_cache(256)

@@ -61,7 +61,9 @@ class Table:
             len(last) > 1
             and squeezed(last[0]) in _TOTALS
             and all(re.fullmatch(r"[\d.,% ]+", cell) for cell in last[1:])
-            and not str(self.column("intent").fillna("").iat[-1]).strip()
+            and not any(
+                self.column(role).fillna("").iat[-1].strip() for role in ("intent", "expected_response")
+            )
             # In Kore's layout, such a row gives the case above an entity named Total.
             and self.named("entityName").iat[-1] not in last
         )

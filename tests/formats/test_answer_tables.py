@@ -83,6 +83,7 @@ def test_a_category_beside_an_expected_response_is_no_intent():
     [
         ("TextSimilarity", "0.95", ("text_similarity:95",)),
         ("Similarity", "0,57", ("text_similarity:57",)),
+        ("Similarity", "8.5E-01", ("text_similarity:85",)),
         ("Semantic meaning", "100%", ("compare_meaning:100",)),
         ("Exact match", "70", ("exact_match",)),
         ("Compare meaning: 0.6 | Similarity", "90", ("compare_meaning:60", "text_similarity:90")),
@@ -106,6 +107,10 @@ def test_methods_and_pass_scores_of_a_case(method, score, methods):
 def test_a_method_that_cannot_be_used_names_its_row(method, score, cause):
     content = f"text,answer,method,pass score\nhi,Hello,,\nbye,Bye,{method},{score}\n"
     assert f"Row 3 ('bye'): {cause}" in refusal(content)
+
+
+def test_a_last_question_about_a_total_is_a_case():
+    assert len(suite_of("question,answer\nHow many?,7\nTotal,42\n")) == 2
 
 
 def test_a_missing_input_is_a_warning_on_its_row():

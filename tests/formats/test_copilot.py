@@ -40,7 +40,11 @@ def test_public_files_give_their_published_counts(data):
 )
 @pytest.mark.parametrize("kind", ["csv", "txt", "xlsx"])
 def test_each_header_is_read_from_each_kind_of_file(tmp_path, header, kind):
-    table = [["# Test set name: Hours"], header.split(","), ["Open when?", "At nine", "CompareMeaning", 0.8]]
+    table = [
+        ["# Test set name: Hours", "", "", ""],
+        header.split(","),
+        ["Open when?", "At nine", "CompareMeaning", 0.8],
+    ]
     path = tmp_path / f"set.{kind}"
     if kind == "xlsx":
         pd.DataFrame(table).to_excel(path, header=False, index=False, engine="xlsxwriter")
@@ -96,6 +100,9 @@ def test_the_conversation_template_gets_general_quality_and_is_no_run():
     suite = suite_of(CONVERSATIONS)
     assert (suite.format, suite.methods) == ("copilot-conversation-csv", ("general_quality",))
     assert (suite.earlier_turns(), messages(suite)) == ({1: [0]}, "")
+    assert "Row 3 ('Open when?'): it has no conversation" in messages(
+        suite_of(CONVERSATIONS.replace("1,Open", ",Open"))
+    )
     assert "no predictions in it" in refusal(CONVERSATIONS, run_of)
 
 

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from importlib.resources import files
 
 import jsonschema
@@ -60,3 +62,13 @@ def test_json_lines_of_one_line_or_cut_short():
 def test_predictions_can_be_json_records():
     run = run_of([{"text": "hi", "intent": "greet", "predicted": None, "confidence": 0.25}])
     assert rows(run.predictions, "intent", "confidence") == [(None, 0.25)]
+
+
+def test_the_check_command_leaves_out_a_slow_part_of_jsonschema(samples):
+    script = (
+        "import atexit, sys; from nlu_batch_widgets.cli import main; "
+        "atexit.register(lambda: print('jsonschema' in sys.modules, sys.modules.get('rfc3987_syntax'))); "
+        "main()"
+    )
+    command = [sys.executable, "-c", script, "check", samples / "kore_suite.json"]
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout.endswith("True None\n")

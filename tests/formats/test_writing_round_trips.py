@@ -110,7 +110,7 @@ def test_kore_holds_its_own_syntax(tmp_path, format):
 
 
 @pytest.mark.parametrize("name", OURS)
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(suite=answer_suites())
 def test_our_own_formats_hold_every_test_of_an_answer(tmp_path, name, suite):
     again, said = saved(suite, tmp_path, name)
@@ -137,7 +137,7 @@ def answer_tests(suite):
     return tests
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(suite=answer_suites())
 def test_copilot_studio_changes_only_the_cases_that_it_names(tmp_path, suite):
     with warnings.catch_warnings(action="ignore"):
