@@ -12,8 +12,19 @@ if TYPE_CHECKING:
     from .kore import Kore
     from .openai_chat import OpenAIChat
     from .rasa import Rasa
+    from .semantic import ZeroShot
 
-__all__ = ["CLU", "SECRET_SETTINGS", "SERVICES", "DirectLine", "Http", "Kore", "OpenAIChat", "Rasa"]
+__all__ = [
+    "CLU",
+    "SECRET_SETTINGS",
+    "SERVICES",
+    "DirectLine",
+    "Http",
+    "Kore",
+    "OpenAIChat",
+    "Rasa",
+    "ZeroShot",
+]
 
 # The `type` in nlu-batch.toml, and the module and class that serve it.
 _HOMES = {
@@ -46,6 +57,8 @@ SERVICES: Mapping[str, "type[Service]"] = _Services()
 
 
 def __getattr__(name: str) -> Any:
+    if name == "ZeroShot":
+        return import_module(f"{__name__}.semantic").ZeroShot
     for kind, (_, class_name) in _HOMES.items():
         if name == class_name:
             return SERVICES[kind]

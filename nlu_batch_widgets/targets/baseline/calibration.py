@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.optimize import minimize_scalar
 
 from ...frames import Array, repeat_numbers
+from ..candidates import softmax_with_none
 from .features import Matrix
 from .svm import fit_planes
 
@@ -26,10 +27,7 @@ _NOT_THE_LONE_CLASS = -0.25
 def probabilities(scores: Array, sharpness: float) -> Array:
     """Return a softmax of each row. What it lacks of 1 is the chance that no class fits."""
     bar = _NONE_OF_THESE if scores.shape[1] > 1 else _NOT_THE_LONE_CLASS
-    logits = sharpness * (scores.astype(np.float64) - bar)
-    highest = logits.max(axis=1, keepdims=True, initial=0)
-    odds = np.exp(logits - highest)
-    return np.asarray(odds / (odds.sum(axis=1, keepdims=True) + np.exp(-highest)))
+    return softmax_with_none(sharpness * (scores.astype(np.float64) - bar))
 
 
 def fit_sharpness(vectors: Matrix, classes: Array, class_count: int) -> float:

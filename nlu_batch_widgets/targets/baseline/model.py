@@ -1,19 +1,16 @@
 """The built-in model as users meet it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-
-import pandas as pd
+from collections.abc import Sequence
 
 from ...errors import SuiteError, counted, quoted
 from ...prediction import Prediction
 from ...suite import Suite
+from ..candidates import TEXTS_AT_ONCE, Ranking, batches
+from ..semantic.models import EMBEDDING_MODEL, Embedder, Source
 from .answers import Answerer, read_replies
 from .entities import EntityExtractor
 from .examples import Example, read_examples
-from .intents import IntentClassifier, Ranking
-
-# Bounds the memory that scores and features take, however long the list.
-_TEXTS_AT_ONCE = 4096
+from .intents import IntentClassifier
 
 
 class Baseline:
@@ -22,7 +19,14 @@ class Baseline:
 
     Labels that mean "no intent" are one more class. Unlabelled and trait cases teach entities only.
     Trained on questions with an `expected_response`, it also replies with the best match, or declines.
-    Raises `SuiteError` if the suite has no intent, entity or answer to learn.
+
+    Args:
+        semantic: Also use what the texts mean, through pretrained embeddings: True, or a model's name on
+            the Hugging Face hub, or its folder. Needs the `semantic` extra.
+
+    Raises:
+        SuiteError: If the suite has no intent, entity or answer to learn.
+        TargetError: If the embedding model can't be loaded.
     """
 
     name = "Baseline"
@@ -36,21 +40,25 @@ class Baseline:
     answers: tuple[str, ...]
     """The responses that it can give, besides declining."""
 
-    def __init__(self, train: Suite) -> None:
+    def __init__(self, train: Suite, *, semantic: bool | Source = False) -> None:
         if not isinstance(train, Suite):
             raise TypeError(
                 f"Baseline is trained on a Suite, and got a {type(train).__name__}. "
                 "Load the file or DataFrame first: Baseline(load_suite(...))."
             )
+        embedder = None
+        if semantic is not False:
+            embedder = Embedder(EMBEDDING_MODEL if semantic is True else semantic, "Baseline(semantic=…)")
+            self.name = f"Baseline with {embedder.name}"
         examples = [example for example in read_examples(train) if example.text.strip()]
         labelled = [(example.text, example.intent) for example in examples if example.intent is not None]
-        self._classifier = IntentClassifier(labelled) if labelled else None
+        self._classifier = IntentClassifier(labelled, embedder) if labelled else None
         self._guess_missing_intents(examples)
         self._extractor = EntityExtractor(examples)
         self.intents = self._classifier.names if self._classifier else ()
         self.entities = self._extractor.names
         replies = read_replies(train)
-        self._answerer = Answerer(replies) if replies else None
+        self._answerer = Answerer(replies, embedder) if replies else None
         self.answers = self._answerer.answers if self._answerer else ()
         if not (self.intents or self.entities or self.answers):
             raise SuiteError(
@@ -64,16 +72,15 @@ class Baseline:
         intents = counted(len(self.intents), "intent")
         entities = counted(len(self.entities), "entity", "entities")
         answers = f"{counted(len(self.answers), 'answer')}, " if self.answers else ""
-        return f"<Baseline: {answers}{intents} and {entities}, from {self._trained_on}>"
+        return f"<{self.name}: {answers}{intents} and {entities}, from {self._trained_on}>"
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
         """Return a prediction for each text, with its five likeliest intents, its entities and its response.
 
-        A text that has nothing in common with the training cases gets no intent, at confidence 0.
+        A text that has nothing in common with the training cases gets no intent, at confidence 0. With
+        embeddings, that is only a blank one.
         """
-        texts = _checked(texts)
-        batches = (texts[start : start + _TEXTS_AT_ONCE] for start in range(0, len(texts), _TEXTS_AT_ONCE))
-        return [prediction for batch in batches for prediction in self._predict(batch)]
+        return [prediction for batch in batches(texts) for prediction in self._predict(batch)]
 
     def _predict(self, texts: list[str]) -> list[Prediction]:
         rankings: list[Ranking] = self._classifier.rank(texts) if self._classifier else [[] for _ in texts]
@@ -94,21 +101,8 @@ class Baseline:
         if self._classifier is None or not any(example.labels for example in examples):
             return
         unlabelled = [example for example in examples if example.intent is None]
-        for start in range(0, len(unlabelled), _TEXTS_AT_ONCE):
-            batch = unlabelled[start : start + _TEXTS_AT_ONCE]
+        for start in range(0, len(unlabelled), TEXTS_AT_ONCE):
+            batch = unlabelled[start : start + TEXTS_AT_ONCE]
             rankings = self._classifier.rank([example.text for example in batch])
             for example, ranking in zip(batch, rankings, strict=True):
                 example.intent = ranking[0][0] if ranking else None
-
-
-def _checked(texts: object) -> list[str]:
-    if isinstance(texts, str):
-        raise TypeError(f"predict takes a list of texts, and got one text. Use predict([{quoted(texts)}]).")
-    if isinstance(texts, bytes | Mapping | pd.DataFrame) or not isinstance(texts, Iterable):
-        hint = " To test a suite, use run_suite(suite, model)." if isinstance(texts, Suite) else ""
-        raise TypeError(f"predict takes a list of texts, and got a {type(texts).__name__}.{hint}")
-    checked = list(texts)
-    for position, text in enumerate(checked):
-        if not isinstance(text, str):
-            raise TypeError(f"predict takes a list of texts, and item {position} is {quoted(text)}.")
-    return checked

@@ -9,7 +9,8 @@ from .units import NUMBERS, ORDINALS, PERIODS, SCALES, UNITS, Unit
 
 _CLOCK = Unit("clock", 1)
 # A month is about 30 days, and 50 lb about 23 kg.
-_CONVERSION_SLACK = 0.02
+_CONVERSION_SLACK = 0.025
+_ROUNDING = 1e-15
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "bn": 10**9}
 _NAMED_TIMES = {"noon": 12, "midday": 12, "midnight": 0}
 
@@ -32,7 +33,8 @@ _FIGURE = re.compile(
     | (?:12\ )?(?P<named>{_any_of(_NAMED_TIMES)})\b
     | (?P<code>(?!\d{{4}}-\d\d-\d\d|\d+-\d+(?![-\d]))\d(?:[- ]?\d){{6,20}})
     | (?P<currency>[$€£¥₹]|(?:usd|eur|gbp)\b)\ ?(?P<price>(?-x:{_NUMBER}))(?P<scale>(?:k|m|bn)\b)?
-    | (?P<number>(?:(?<!\S)-)?(?-x:{_NUMBER}))(?P<and_half>\ and\ a\ half)?(?:st\b|nd\b|rd\b|th\b|(?P<thousands>k\b))?
+    | (?P<number>(?:(?<!\S)-)?(?-x:{_NUMBER}))(?P<and_half>\ and\ a\ half)?
+        (?:st\b|nd\b|rd\b|th\b|(?P<thousands>k\b))?
         (?:[- ]?(?:(?:business|working|calendar|full|paid|more)\ )?(?P<unit>{_any_of(UNITS)})(?![\w']))?
     | (?P<ordinal>{_ORDINAL}|twice)\b
     | (?P<halved>half\ )?(?:an?|per|each|every)\ (?P<span>{_SPAN})\b(?P<span_and_half>\ and\ a\ half)?
@@ -53,12 +55,14 @@ class Figure(NamedTuple):
     def equals(self, other: "Figure") -> bool:
         """A number with no unit equals that number with any."""
         if not (self.measures and other.measures):
-            return self.number == other.number
+            return math.isclose(self.number, other.number, rel_tol=_ROUNDING)
+        if {_kind_of_day(self.text), _kind_of_day(other.text)} == {"business", "calendar"}:
+            return False
         return any(
             math.isclose(
                 value * unit.size,
                 other_value * other_unit.size,
-                rel_tol=1e-12 if unit == other_unit else _CONVERSION_SLACK,
+                rel_tol=_ROUNDING if unit == other_unit else _CONVERSION_SLACK,
             )
             for value, unit in self.readings
             for other_value, other_unit in other.readings
@@ -99,6 +103,11 @@ def respelled(text: str, models: Sequence[Figure]) -> str:
     return text
 
 
+def _kind_of_day(text: str) -> str | None:
+    text = text.lower().replace("working", "business")
+    return next((kind for kind in ("business", "calendar") if kind in text), None)
+
+
 def _read(match: re.Match[str]) -> tuple[list[tuple[float, Unit | None]], float]:
     part = {name: text.lower() for name, text in match.groupdict().items() if text}
     if part.keys() & {"hour", "hour24", "named"}:
@@ -118,7 +127,7 @@ def _time_of_day(part: dict[str, str]) -> tuple[list[tuple[float, Unit | None]],
     if "named" in part:
         return [(_NAMED_TIMES[part["named"]], _CLOCK)], 12
     written = part.get("hour") or part["hour24"]
-    hour = _value(written) + int(part.get("minute") or part.get("minute24", 0)) / 60
+    hour = _value(written) + int(part.get("minute") or part.get("minute24", "0")) / 60
     if half := part.get("half"):
         is_late = half[0] == "p" or half.endswith(("noon", "evening")) or ("night" in half and 5 < hour < 12)
         hours = [hour % 12 + 12 * is_late]

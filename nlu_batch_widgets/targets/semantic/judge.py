@@ -53,6 +53,8 @@ class MeaningJudge:
             return 0.0, "The answer is empty."
         if claims == said:
             return 1.0, "The answer has the expected wording."
+        if all(statement.endswith("?") for statement in said) and not claims[-1].endswith("?"):
+            return 0.0, "The answer only asks a question."
         return _overall(
             Comparison(exhibit.question, claims, said, self._embedder, self._inference).findings()
         )

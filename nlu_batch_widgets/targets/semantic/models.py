@@ -10,7 +10,7 @@ from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from threading import RLock
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -58,11 +58,19 @@ class Embedder(_Pretrained):
     _loader = "SentenceTransformer"
 
     def vectors(self, texts: Sequence[str]) -> Array:
-        """Return a vector of length 1 for each text."""
+        """Return a vector of length 1 for each text, and of zeros for a blank one."""
         with self._model() as model:
             storable = [optional_text(text) for text in texts]
             vectors = model.encode(storable, normalize_embeddings=True, show_progress_bar=False)
-        return np.asarray(vectors, np.float32)
+        return np.asarray(vectors * [[bool(text.strip())] for text in texts], np.float32)
+
+
+class Reading(NamedTuple):
+    """The chances that one text implies another, leaves it open, and contradicts it."""
+
+    implies: float
+    neutral: float
+    contradicts: float
 
 
 class Inference(_Pretrained):
@@ -70,10 +78,7 @@ class Inference(_Pretrained):
 
     _loader = "CrossEncoder"
 
-    def chances(self, pairs: Sequence[tuple[str, str]]) -> Array:
-        """Return the chances that each first text implies the second, leaves it open and contradicts it."""
-        if not pairs:
-            return np.empty((0, len(_VERDICTS)))
+    def read(self, premise: str, conclusion: str) -> Reading:
         with self._model() as model:
             columns = {label.casefold(): number for number, label in model.config.id2label.items()}
             if set(columns) != set(_VERDICTS):
@@ -81,8 +86,8 @@ class Inference(_Pretrained):
                     f"The model {quoted(self.name)} is not an inference model: it needs the labels "
                     f"entailment, neutral and contradiction, as {INFERENCE_MODEL} has."
                 )
-            chances = model.predict(list(pairs), batch_size=8, apply_softmax=True, show_progress_bar=False)
-        return np.asarray(chances, np.float64)[:, [columns[verdict] for verdict in _VERDICTS]]
+            [chances] = model.predict([(premise, conclusion)], apply_softmax=True, show_progress_bar=False)
+        return Reading(*(float(chances[columns[verdict]]) for verdict in _VERDICTS))
 
 
 @lru_cache(maxsize=4)
@@ -99,8 +104,8 @@ def _load(loader: str, source: str) -> Any:
     except Exception as error:
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise TargetError(
-            f"The model {quoted(source, 200)} can't be loaded. {cause}. Give the name of a model on the Hugging "
-            "Face hub, or a folder that holds one, with safetensors weights and no code of its own."
+            f"The model {quoted(source, 200)} can't be loaded. {cause}. Give the name of a model on the "
+            "Hugging Face hub, or a folder that holds one, with safetensors weights and no code of its own."
         ) from error
 
 

@@ -24,6 +24,10 @@ def swapped(expected: str, answer: str) -> tuple[str, str] | None:
     return None
 
 
+def same_words(expected: str, answer: str) -> bool:
+    return _places(expected).keys() == _places(answer).keys()
+
+
 def _places(text: str) -> dict[str, tuple[str, str]]:
     """Return each word that occurs once, by its stem, with the stem before it."""
     words = [word for word in _WORD.findall(text) if word.casefold() not in _SKIPPED]
