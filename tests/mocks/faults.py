@@ -16,6 +16,11 @@ def first(*faults):
     return lambda call: next(remaining, None)
 
 
+def only(applies, interfere):
+    """Misbehave for some calls, such as those to one route."""
+    return lambda call: interfere(call) if applies(call) else None
+
+
 def reply(status=200, body=None, headers=None):
     async def fault(request):
         if isinstance(body, str | bytes | None):

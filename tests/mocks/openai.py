@@ -5,7 +5,7 @@ import re
 
 from aiohttp import web
 
-from .server import Mock, Reading
+from .server import Mock, Reading, repeater
 
 
 def error(status, message, code=None, param=None):
@@ -37,15 +37,31 @@ def word_judge(shown):
     return {"reason": "It was judged by its words.", **verdicts}
 
 
+def chat_repeater(messages):
+    return repeater([message["content"] for message in messages if message["role"] == "user"])
+
+
+def calling(*names):
+    """Return the choice in which a model calls these tools."""
+    functions = [{"name": name, "arguments": '{"city": "Oslo"}'} for name in names]
+    calls = [{"id": f"call-{each['name']}", "type": "function", "function": each} for each in functions]
+    return {
+        "finish_reason": "tool_calls",
+        "message": {"role": "assistant", "content": None, "tool_calls": calls},
+    }
+
+
 class OpenAIMock(Mock):
-    """The bot gets the last message's utterance, or else its text. It returns a Reading, the reply's text,
-    or a whole `choice` object. The judge gets the data that it is shown, and may also return its JSON."""
+    """The bot gets an utterance to label, the judge the data that it is shown, and the agent the messages.
+
+    Each returns the reply's text or a whole `choice` object. The bot may return a Reading, the judge JSON.
+    """
 
     KEY, MODEL = "sk-test-0123456789abcdefghijklmnop", "small"
 
-    def __init__(self, *bot, judge=word_judge, reasoning=False, **options):
+    def __init__(self, *bot, judge=word_judge, agent=chat_repeater, reasoning=False, **options):
         super().__init__(*bot, **options)
-        self._judge, self._reasoning = judge, reasoning
+        self._judge, self._agent, self._reasoning = judge, agent, reasoning
 
     def answer(self, call):
         body = call.json
@@ -64,11 +80,16 @@ class OpenAIMock(Mock):
         wanted = body.get("response_format", {}).get("json_schema")
         if wanted and not (wanted["name"] and wanted["strict"] and _is_strict(wanted["schema"])):
             return error(400, "Invalid schema for response_format.", None, "response_format")
-        return web.json_response({"choices": [self._choice(body["messages"][-1]["content"], wanted)]})
+        messages = body["messages"]
+        called = [each["id"] for message in messages for each in message.get("tool_calls", ())]
+        if called != [message["tool_call_id"] for message in messages if message["role"] == "tool"]:
+            return error(400, "Each tool call must be followed by its result.", None, "messages")
+        return web.json_response({"choices": [self._choice(messages, wanted)]})
 
-    def _choice(self, content, wanted):
-        text = json.loads(content).get("utterance") if wanted else content
-        said = self._judge(json.loads(content)) if text is None else self.bot(text)
+    def _choice(self, messages, wanted):
+        shown = json.loads(messages[-1]["content"]) if wanted else {}
+        text = shown.get("utterance")
+        said = self.bot(text) if text else self._judge(shown) if wanted else self._agent(messages)
         if isinstance(said, dict) and "finish_reason" not in said:
             said = json.dumps(said)
         if isinstance(said, Reading):

@@ -1,9 +1,9 @@
-"""Rasa 3.6's `POST /model/parse`. `python -m tests.real.rasa` checks the client against the real one."""
+"""Rasa 3.6's parser, REST webhook and tracker. `python -m tests.real.rasa` checks against the real ones."""
 
 import jwt
 from aiohttp import web
 
-from .server import Mock, Reading
+from .server import Mock, Reading, repeater
 
 
 def _error(status, reason, message):
@@ -11,25 +11,52 @@ def _error(status, reason, message):
     return web.json_response(body | {"help": None, "code": status}, status=status)
 
 
+def _events(said):
+    """Each message is answered by an action that is named after it."""
+    yield {"event": "action", "name": "action_session_start"}
+    for text in said:
+        yield {"event": "user", "text": text}
+        yield from ({"event": "action", "name": name} for name in (f"utter_{text}", "action_listen"))
+
+
 class RasaMock(Mock):
-    def __init__(self, *bot, token=None, jwt_secret=None, has_model=True, threshold=0.3, **options):
+    """The agent gets what a sender has said so far, and returns a text or a list of messages."""
+
+    def __init__(
+        self, *bot, agent=repeater, token=None, jwt_secret=None, has_model=True, threshold=0.3, **options
+    ):
         super().__init__(*bot, **options)
         self._token, self._jwt_key = token, jwt_secret and jwt.Key.load(jwt_secret, "HS256")
         self._has_model, self._threshold = has_model, threshold
+        self._agent, self.said = agent, {}
 
     def answer(self, call):
-        if (call.method, call.url.path) != ("POST", "/model/parse"):
+        route = call.method, call.url.path
+        if route == ("POST", "/webhooks/rest/webhook"):
+            return web.json_response(self._replies(call.json["sender"], call.json["message"]))
+        sender = next(
+            (each for each in self.said if route == ("GET", f"/conversations/{each}/tracker")), None
+        )
+        if route != ("POST", "/model/parse") and not sender:
             return web.Response(status=404, text=f"<h1>404 Not Found</h1>Requested URL {call.url.path}")
         if not self._is_let_in(call):
             return _error(401, "NotAuthenticated", "User is not authenticated.")
         if not self._has_model:
             return _error(409, "Conflict", "No agent loaded.")
+        if sender:
+            return web.json_response({"events": list(_events(self.said[sender]))})
         if not call.body:
             return _error(400, "BadRequest", "No text message defined in request_body.")
         try:
             return web.json_response(self._parse(call.json["text"].strip()))
         except (KeyError, RuntimeError) as error:
             return _error(500, "ParsingError", f"An unexpected error occurred. Error: {error}")
+
+    def _replies(self, sender, text):
+        self.said.setdefault(sender, []).append(text)
+        reply = self._agent(self.said[sender])
+        messages = [{"text": part} for part in reply.split("\n\n")] if isinstance(reply, str) else reply
+        return [{"recipient_id": sender, **message} for message in messages]
 
     def _is_let_in(self, call):
         if self._jwt_key:

@@ -32,6 +32,11 @@ def travel_bot(text):
     return Reading(intent, 0.9, cities)
 
 
+def repeater(said):
+    """An agent whose answer shows all that it has heard in this conversation."""
+    return " + ".join(said)
+
+
 class Call(NamedTuple):
     time: float
     method: str

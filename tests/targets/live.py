@@ -6,7 +6,9 @@ import pandas as pd
 
 import nlu_batch_widgets as nbw
 from nlu_batch_widgets import targets
-from tests.mocks import CLUMock, JsonMock, KoreMock, OpenAIMock, RasaMock
+from nlu_batch_widgets.running.plans import NamedTarget
+from nlu_batch_widgets.targets.base import Profile
+from tests.mocks import CLUMock, DirectLineMock, JsonMock, KoreMock, OpenAIMock, RasaMock
 
 _SETTINGS = {
     CLUMock: ("clu", {"project": CLUMock.PROJECT, "deployment": CLUMock.DEPLOYMENT, "key": CLUMock.KEY}),
@@ -24,6 +26,8 @@ _SETTINGS = {
     RasaMock: ("rasa", {}),
 }
 MOCKS = list(_SETTINGS)
+"""Those that label text."""
+_SETTINGS[DirectLineMock] = "directline", {"secret": DirectLineMock.SECRET, "quiet": 0.02, "poll": 0.01}
 
 
 def client(mock, **settings):
@@ -48,6 +52,23 @@ def run_on(mock, cases=("fly to Oslo",), **settings):
         return nbw.run_suite(
             cases if isinstance(cases, nbw.Suite) else suite_of(cases), client(mock, **settings)
         )
+
+
+def questions(*conversations, **columns):
+    """Return a suite that tests answers. A conversation is one text, or a list of them."""
+    groups = [[turns] if isinstance(turns, str) else turns for turns in conversations]
+    rows = [(text, f"c{number}") for number, turns in enumerate(groups) for text in turns]
+    cases = pd.DataFrame(rows, columns=["text", "conversation"])
+    return nbw.load_suite(cases.assign(**{"expected_response": "yes", "methods": "exact_match"} | columns))
+
+
+def talk(mock, suite=None, variables=None, **settings):
+    """Return what an agent says. With `variables`, it is asked as the profile "alice"."""
+    with mock:
+        target = client(mock, **settings)
+        if variables is not None:
+            target = NamedTarget(target, "agent", "development", profile=Profile("alice", variables))
+        return nbw.run_suite(suite or questions("hi"), target, judge=False).predictions
 
 
 def error_from(mock, **settings):
