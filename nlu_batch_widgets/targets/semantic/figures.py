@@ -32,8 +32,8 @@ _FIGURE = re.compile(
     | (?P<hour24>\d\d?):(?P<minute24>\d\d)
     | (?:12\ )?(?P<named>{_any_of(_NAMED_TIMES)})\b
     | (?P<code>(?!\d{{4}}-\d\d-\d\d|\d+-\d+(?![-\d]))\d(?:[- ]?\d){{6,20}})
-    | (?P<currency>[$€£¥₹]|(?:usd|eur|gbp)\b)\ ?(?P<price>(?-x:{_NUMBER}))(?P<scale>(?:k|m|bn)\b)?
-    | (?P<number>(?:(?<!\S)-)?(?-x:{_NUMBER}))(?P<and_half>\ and\ a\ half)?
+    | (?:us)?(?P<currency>[$€£¥₹]|(?:usd|eur|gbp)\b)\ ?(?P<price>(?-x:{_NUMBER}))(?P<scale>(?:k|m|bn)\b)?
+    | (?P<number>(?:(?<!\S)-)?(?-x:{_NUMBER}))(?P<and_half>\ and\ a\ half|\ 1/2|\ ?½)?
         (?:st\b|nd\b|rd\b|th\b|(?P<thousands>k\b))?
         (?:[- ]?(?:(?:business|working|calendar|full|paid|more)\ )?(?P<unit>{_any_of(UNITS)})(?![\w']))?
     | (?P<ordinal>{_ORDINAL}|twice)\b
@@ -75,6 +75,10 @@ class Figure(NamedTuple):
         return same_kind or (self.number == other.number and self.is_numeral and other.is_numeral)
 
     @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
     def measures(self) -> set[str]:
         return {unit.measures for _, unit in self.readings if unit}
 
@@ -85,9 +89,25 @@ class Figure(NamedTuple):
 
 
 def figures(text: str) -> list[Figure]:
-    # These are more often a pronoun or an adverb than a count.
-    found = (match for match in _FIGURE.finditer(text) if match[0].lower() not in ("one", "first", "second"))
-    return [Figure(match[0], match.start(), *_read(match)) for match in found]
+    found: list[Figure] = []
+    for match in _FIGURE.finditer(text):
+        # These are more often a pronoun or an adverb than a count.
+        if match[0].lower() not in ("one", "first", "second"):
+            found.append(Figure(match[0], match.start(), *_read(match)))
+            if len(found) > 1 and (whole := _compound(text, *found[-2:])):
+                found[-2:] = [whole]
+    return found
+
+
+def _compound(text: str, large: Figure, small: Figure) -> Figure | None:
+    """Read "1 hour and 30 minutes" as one amount."""
+    (amount, unit), (rest, small_unit) = large.readings[0], small.readings[0]
+    if not (unit and small_unit and small.is_numeral and text[large.end : small.start] in (" ", " and ")):
+        return None
+    if unit.measures != small_unit.measures or rest * small_unit.size >= unit.size:
+        return None
+    amount += rest * small_unit.size / unit.size
+    return Figure(text[large.start : small.end], large.start, [(amount, unit)], amount)
 
 
 def unmatched(these: Sequence[Figure], those: Sequence[Figure]) -> list[Figure]:
@@ -99,7 +119,7 @@ def respelled(text: str, models: Sequence[Figure]) -> str:
     for figure in reversed(figures(text)):
         equal = [model for model in models if model.measures and figure.measures and figure.equals(model)]
         if equal and all(model.number != figure.number for model in equal):
-            text = text[: figure.start] + equal[0].text + text[figure.start + len(figure.text) :]
+            text = text[: figure.start] + equal[0].text + text[figure.end :]
     return text
 
 
