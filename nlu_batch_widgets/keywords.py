@@ -5,7 +5,9 @@ import re
 _OR = re.compile(r"\{or\}", re.IGNORECASE)
 # A quotation mark opens a phrase only where a keyword can start, so that 5" stays five inches.
 _PHRASE = r'(?<![^\s,;，、；}])(?:"[^"]*"|“[^“”]*”)'
-_PUNCTUATION = re.compile(rf"{_PHRASE}|(?P<gap>[;；、\r\n]|(?<!\d)[,，]|[,，](?!\d))")
+_GAP = r"[;；、\r\n,，](?<!\d[,，](?=\d))"
+_ANY_GAP = re.compile(_GAP)
+_PUNCTUATION = re.compile(rf"{_PHRASE}|(?P<gap>{_GAP})")
 _SPACES = re.compile(rf"{_PHRASE}|(?P<gap>\s+)")
 _QUOTED = re.compile(r'"([^"]*)"|“([^“”]*)”')
 
@@ -15,12 +17,14 @@ def split_keywords(cell: str) -> tuple[str, ...]:
 
     Quotation marks keep a phrase together, and are dropped. `a{or}b` stays one keyword.
     """
+    if not any(mark in cell for mark in '{"“'):
+        items = _ANY_GAP.split(cell)
+        return tuple(cell.split() if len(items) == 1 else filter(None, map(str.strip, items)))
     cell = "{or}".join(part.strip() for part in _OR.split(cell))
     items = _split(cell, _PUNCTUATION)
     if len(items) == 1:
         items = _split(cell, _SPACES)
-    if "{or}" in cell or '"' in cell or "“" in cell:
-        items = ["{or}".join(filter(None, map(_unquoted, alternatives(item)))) for item in items]
+    items = ["{or}".join(filter(None, map(_unquoted, alternatives(item)))) for item in items]
     return tuple(filter(None, map(str.strip, items)))
 
 

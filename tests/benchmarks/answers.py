@@ -1,5 +1,9 @@
 """Times the methods that need no model: `python -m tests.benchmarks.answers`."""
 
+import gc
+import statistics
+import time
+import timeit
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +12,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics.pairwise import paired_cosine_distances
 
 import nlu_batch_widgets as nbw
-from tests.benchmarks.timing import median_seconds, show
+from tests.benchmarks.timing import show
 
 METHODS = ["exact_match", "keyword_match", "text_similarity", "capability_use"]
 TOOLS = [f"tool_{number}" for number in range(30)]
@@ -57,12 +61,17 @@ def answered(size, script, sentences=4, keywords=3):
     return nbw.Run(suite, pd.DataFrame({"response": written(said), "capabilities": tools(2)}))
 
 
+def processor_seconds(action, repeats=1):
+    """Scoring uses one thread, so this is the time that it takes on an idle machine."""
+    return statistics.median(timeit.repeat(action, gc.enable, time.process_time, repeats, number=1))
+
+
 def tables(report):
     return report.summary, report.cases, report.methods, report.answers
 
 
 def seconds_to_score(run, methods=None):
-    return median_seconds(lambda: tables(nbw.score(run, methods=methods)), 3)
+    return processor_seconds(lambda: tables(nbw.score(run, methods=methods)))
 
 
 def peer(run):
@@ -88,7 +97,7 @@ def main():
     seconds = seconds_to_score(prose, "keyword_match")
     show("  keyword_match, with all 48 expected words as keywords", f"{seconds:.2f} s")
     theirs = []
-    seconds = median_seconds(lambda: theirs.append(peer(run)), 1)
+    seconds = processor_seconds(lambda: theirs.append(peer(run)))
     agrees = np.allclose(nbw.score(run, methods="text_similarity").answers["score"], theirs[0])
     show("  scikit-learn's CountVectorizer and cosine", f"{seconds:.2f} s", "the same scores", agrees)
     report = nbw.score(run)
@@ -98,7 +107,7 @@ def main():
         other = report.with_pass_scores({"text_similarity": 90})
         return other.summary, other.methods
 
-    show("with_pass_scores, with its summary and methods", f"{median_seconds(moved, 21) * 1000:.1f} ms")
+    show("with_pass_scores, with its summary and methods", f"{processor_seconds(moved, 21) * 1000:.1f} ms")
     for script, sentences in (("English", 280), ("Chinese", 800)):
         for keywords in (3, 3_000):
             seconds = seconds_to_score(answered(100, script, sentences, keywords))

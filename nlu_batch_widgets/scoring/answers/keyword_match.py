@@ -1,8 +1,8 @@
 """Keyword match: all of the keywords, or any, stand in the answer as whole words."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import chain
+from functools import cache
+from itertools import chain, compress
 
 import pandas as pd
 
@@ -14,18 +14,19 @@ from .words import comparable
 
 _NO_KEYWORDS = Verdict(State.INVALID, "The case has no keyword to look for. Fill in its keywords.")
 _SENTENCE_ENDS = ".!?:。！？："
-_KEYWORDS_REMEMBERED = 100_000
 
 
 def check(material: Material, checks: pd.DataFrame) -> Iterator[Verdict]:
-    stated, phrases_of = material.stated("keywords"), lru_cache(_KEYWORDS_REMEMBERED)(_phrases)
+    stated, phrases_of = material.stated("keywords"), cache(_phrases)
     for case, any_keyword in zip(checks["case"].tolist(), checks["any_keyword"].tolist(), strict=True):
-        keywords = stated[case] or split_keywords(material.expected[case])
-        wanted = {keyword: phrases for keyword in keywords if (phrases := phrases_of(keyword))}
-        sought = set(chain.from_iterable(wanted.values()))
+        keywords = list(
+            filter(phrases_of, dict.fromkeys(stated[case] or split_keywords(material.expected[case])))
+        )
+        wanted = list(map(phrases_of, keywords))
+        sought = set(chain.from_iterable(wanted))
         answer = material.comparable_answers[case]
         found = phrases_in(_single_spaced(answer) if " " in "".join(sought) else answer, sought)
-        missing = [keyword for keyword, phrases in wanted.items() if found.isdisjoint(phrases)]
+        missing = list(compress(keywords, map(found.isdisjoint, wanted)))
         yield _verdict(len(wanted), missing, any_keyword=any_keyword)
 
 

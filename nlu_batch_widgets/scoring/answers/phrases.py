@@ -18,14 +18,17 @@ _JOINT = "|".join(
 _is_joint = regex.compile(f"(?V1){_JOINT}").match
 _units = regex.compile(rf"(?V1s).(?:(?:{_JOINT}).)*").findall
 
+_FEW = 5
 _MOST_SEARCHES = 200
 
 
-def phrases_in(text: str, phrases: Collection[str]) -> set[str]:
+def phrases_in(text: str, phrases: set[str]) -> set[str]:
     """Return the phrases that stand whole in the text."""
-    found, searches = set(), len(phrases)
-    # A plain search for each is by far the quickest way, until there are many.
-    for phrase in phrases:
+    found = phrases.intersection(text.split()) if len(phrases) > _FEW else set()
+    others = phrases - found
+    searches = len(others)
+    # A plain search for each of the others is by far the quickest way, until there are many.
+    for phrase in others:
         start = text.find(phrase)
         while start >= 0 and searches <= _MOST_SEARCHES:
             end = start + len(phrase)
@@ -35,7 +38,7 @@ def phrases_in(text: str, phrases: Collection[str]) -> set[str]:
                 break
             start, searches = text.find(phrase, start + 1), searches + 1
         if searches > _MOST_SEARCHES:
-            return _in_one_pass(text, phrases)
+            return found | _in_one_pass(text, others - found)
     return found
 
 
