@@ -27,6 +27,12 @@ def data():
 
 
 @pytest.fixture(scope="session")
+def semantic():
+    """For tests that run the pretrained models."""
+    return pytest.importorskip("sentence_transformers", reason='needs pip install ".[semantic]"')
+
+
+@pytest.fixture(scope="session")
 def samples():
     return Path(__file__).parent / "samples"
 
