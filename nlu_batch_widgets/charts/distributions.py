@@ -61,7 +61,7 @@ def _layers(bins: pd.DataFrame | alt.NamedData, tooltip: list[str]) -> alt.Layer
     across = alt.X(
         "low:Q", scale=scale, axis=alt.Axis(title=None, grid=False, values=list(range(0, 101, 10)))
     )
-    up = alt.Axis(title=None, tickCount=3, tickMinStep=1, format="~s")
+    up = alt.Axis(title=None, tickCount=3, format="~s", labelExpr="datum.value % 1 ? '' : datum.label")
     # However tall its neighbours, a bin with one answer in it stays visible.
     base = (
         alt.Chart(bins)

@@ -2,6 +2,7 @@
 
 import statistics
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import altair as alt
@@ -11,6 +12,7 @@ import numpy as np
 import nlu_batch_widgets as nbw
 from tests.benchmarks.timing import show
 from tests.browser.support import WatchedPage, chromium, voila, write_notebook
+from tests.widgets.answer_runs import many_answers
 from tests.widgets.explorer_runs import large
 
 CASES = 100_000
@@ -34,6 +36,10 @@ _TIMER = """async ([selector, place, value, done]) => {
   return performance.now() - start;
 }"""
 _IDLE = ".nbw-explorer[aria-busy=false]"
+
+
+def answer_explorer():
+    return nbw.Explorer(many_answers(CASES))
 
 
 def plain_chart():
@@ -68,11 +74,35 @@ def _median(page, steps):
     return statistics.median(times)
 
 
+def _clicks(page, selector, places):
+    return _median(page, [[selector, place, None, _IDLE] for place in places])
+
+
+def _answer_times(page):
+    page.locator(_IDLE).wait_for()
+    clicks, turns = partial(_clicks, page), range(REPEATS)
+
+    def slides():
+        return _median(page, [["[type=range]", 0, 55 + 2 * turn, _IDLE] for turn in turns])
+
+    times = {"Moving a pass score, all methods": slides()}
+    times["Choosing a method"] = clicks(".nbw-method-top", [turn % 4 for turn in turns])
+    times["Clicking a count"] = clicks(".nbw-count:not([hidden])", [turn % 8 for turn in turns])
+    times["Clicking a bar"] = clicks(".nbw-bin", [10 + turn % 10 for turn in turns])
+    times["Moving a pass score, one bar listed"] = slides()
+    times["Turning a page"] = clicks("[title='Next page']", [0] * REPEATS)
+    typed = [[".nbw-tools input", 0, f"word{100 + turn} ", _IDLE] for turn in turns]
+    times["Searching the answers"] = _median(page, typed)
+    page.get_by_role("searchbox").fill("")
+    page.get_by_role("tab", name="Groups").click()
+    page.get_by_role("option", name="phone").wait_for()
+    times["Narrowing the answers to a group"] = clicks("[role=option]", [0, 1, 2] * 2)
+    return times
+
+
 def _explorer_times(page):
     page.locator(_IDLE).wait_for()
-
-    def clicks(selector, places):
-        return _median(page, [[selector, place, None, _IDLE] for place in places])
+    clicks = partial(_clicks, page)
 
     def slides():
         return _median(page, [["[type=range]", 0, 0.2 + turn / 50, _IDLE] for turn in range(REPEATS)])
@@ -105,6 +135,7 @@ def main():
             return result
 
         times = measured("explorer", "nbw.Explorer(large(CASES))", _explorer_times)
+        answers = measured("answers", "answer_explorer()", _answer_times)
         plain = measured("plain", "plain_chart()", _plain_time)
 
     show(f"A new Altair chart of all {CASES:,} rows", f"{plain:,.0f} ms")
@@ -114,6 +145,8 @@ def main():
             show("  against the plain chart", f"{plain / time:.0f} times", "40 or more", plain / time >= 40)
         else:
             show(what, f"{time:.0f} ms")
+    for what, time in answers.items():
+        show(what, f"{time:.0f} ms", "100 ms or less", time <= 100)
 
 
 if __name__ == "__main__":

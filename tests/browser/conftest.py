@@ -1,5 +1,6 @@
 import pytest
 
+from tests.browser.explorer_page import put_back
 from tests.browser.support import WatchedPage, chromium
 
 
@@ -16,4 +17,12 @@ def page(browser):
     watched = WatchedPage(browser)
     yield watched.page
     watched.close()
+    assert watched.take_faults() == []
+
+
+@pytest.fixture
+def explorer(watched):
+    """Finds an Explorer by its name, on the `watched` page of the test's module."""
+    yield lambda name: watched.page.locator(f".{name} .nbw-explorer")
+    put_back(watched)
     assert watched.take_faults() == []

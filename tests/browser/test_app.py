@@ -18,6 +18,11 @@ TRAIN = "text,intent\n" + "".join(
     for words, intent in [("where is my parcel", "track"), ("give my money back", "refund")]
 )
 TESTS = "text,intent\nwhere is the parcel,track\nmoney back now,refund\nwhere is my parcel then,refund\n"
+FAQ = "question,expected_response\nwhen do you open,At nine\nwhere can I park,Behind the shop\n"
+QUESTIONS = (
+    "question,expected_response,methods\n"
+    "when do you open today,At ten,Exact match\nwhere do I park,Behind the shop,Exact match\n"
+)
 RECORDED = "text,expected,predicted,confidence\nhello there,greet,greet,0.9\nsee you later,leave,greet,0.7\n"
 
 
@@ -29,23 +34,18 @@ def url(tmp_path_factory):
         yield url
 
 
-def opened(page, url):
-    page.goto(url)
-    page.locator(".nbw-explorer").wait_for()
-    return page
-
-
 @pytest.fixture(scope="module")
 def shared(browser, url):
     watched = WatchedPage(browser)
-    opened(watched.page, url)
+    watched.page.goto(url)
+    watched.page.locator(".nbw-explorer").wait_for()
     yield watched
     watched.close()
 
 
 @pytest.fixture
 def app(shared):
-    """The page with no files, on the demo. Each visit starts a kernel, so most tests share one."""
+    """The page with no files, on the demo. Each visit starts a kernel, so the tests share one."""
     page = shared.page
     yield page
     for tab in ("Your files", "Recorded predictions"):
@@ -54,7 +54,7 @@ def app(shared):
         for left in reversed(range(remove.count())):
             remove.first.click()
             expect(remove).to_have_count(left)
-    go_to(page, "Demo")
+    go_to(page, "Intents demo")
     assert shared.take_faults() == []
 
 
@@ -120,10 +120,24 @@ def test_uploaded_files_are_run_and_explored_and_the_demo_is_still_there(app):
     expect(box(app, "Test file")).to_contain_text("3 cases · 2 intents")
     expect(explorer).to_contain_text("66.7%")
     expect(explorer).to_contain_text("where is my parcel then")
-    go_to(app, "Demo")
+    go_to(app, "Intents demo")
     expect(explorer).to_contain_text("BookTicket")
     go_to(app, "Your files")
     expect(explorer).to_contain_text("where is my parcel then")
+
+
+def test_answers_are_explored_from_the_demo_and_from_uploaded_files(app):
+    explorer = app.locator(".nbw-explorer")
+    go_to(app, "Answers demo")
+    expect(explorer).to_contain_text("60 questions")
+
+    go_to(app, "Your files")
+    choose(app, "Test file", "tests.csv", QUESTIONS)
+    choose(app, "Training file", "faq.csv", FAQ)
+    run_button(app).click()
+
+    expect(box(app, "Test file")).to_contain_text("2 cases · 2 expected answers")
+    expect(explorer.locator(".nbw-row").locator("del, ins")).to_have_text(["ten", "nine"])
 
 
 def test_a_result_goes_when_its_file_is_replaced(app):
@@ -267,9 +281,9 @@ def test_markup_in_names_and_files_stays_text(app):
     assert app.locator("img").count() == 0
 
 
-def test_a_page_whose_kernel_has_gone_says_so(browser, url):
-    watched = WatchedPage(browser)
-    page = opened(watched.page, url)
+# This one ends the shared page's kernel, so it stays last.
+def test_a_page_whose_kernel_has_gone_says_so(shared):
+    page = shared.page
     expect(page.get_by_text("lost its connection")).to_be_hidden()
 
     # What Voila does as a tab closes, seen from a tab that stays.
@@ -278,4 +292,3 @@ def test_a_page_whose_kernel_has_gone_says_so(browser, url):
 
     assert shutdown.value.status == 204
     expect(page.get_by_text("lost its connection")).to_be_visible()
-    watched.close()

@@ -4,85 +4,30 @@ import pytest
 from playwright.sync_api import expect
 
 import nlu_batch_widgets as nbw
-from tests.browser.support import WatchedPage, voila, write_notebook
+from tests.browser.explorer_page import figure, lists, open_tab, page_of_explorers, painted
 from tests.widgets.explorer_runs import MARKUP
 
-NOTEBOOK = """
-import ipywidgets, nlu_batch_widgets as nbw
-from tests.widgets.explorer_runs import *
-
-runs = {
-    "shop": shop(),
-    "pizza": pizza(),
-    "markup": marked_up(),
-    "large": large(20_000),
-    "partial": with_predictions(shop(), asked=[True] * 5 + [False] * 3, confidence=float("nan")),
-    "points": with_predictions(shop(), confidence=shop().predictions["confidence"] * 8000),
-}
-explorers = {name: nbw.Explorer(run) for name, run in runs.items()}
-for name, explorer in explorers.items():
-    display(ipywidgets.VBox([explorer]).add_class(name))
-
-
-def reset(_):
-    for explorer in explorers.values():
-        explorer.where, explorer.threshold, explorer.intent, explorer.entity = {}, None, None, None
-        explorer.search, explorer.section, explorer.tab = "", "all", "quadrants"
-        explorer.section = "mistakes"
-    button.description = str(int(button.description) + 1)
-
-
-button = ipywidgets.Button(description="0").add_class("reset")
-button.on_click(reset)
-button
-"""
 # The chart reaches a little beyond a confidence of 1, up and down.
 CHART_TOP = 1.0625
 
 
 @pytest.fixture(scope="module")
 def watched(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("voila")
-    write_notebook(folder / "all.ipynb", NOTEBOOK)
-    with voila(folder) as address:
-        watched = WatchedPage(browser)
-        watched.sent = []
-        watched.page.on(
-            "websocket", lambda socket: socket.on("framesent", lambda sent: watched.sent.append(sent))
-        )
-        # Voila's own template asks a CDN for these icons, which the Explorer does not use.
-        watched.page.route("**/@fortawesome/**", lambda route: route.fulfill(content_type="text/css"))
-        watched.page.goto(f"{address}/voila/render/all.ipynb")
-        expect(watched.page.locator(".nbw-explorer[aria-busy=false]")).to_have_count(6, timeout=90_000)
-        yield watched
-        watched.close()
-
-
-@pytest.fixture
-def explorer(watched):
-    yield lambda name: watched.page.locator(f".{name} .nbw-explorer")
-    reset = watched.page.locator(".reset")
-    count = int(reset.inner_text())
-    reset.dispatch_event("click")
-    expect(reset).to_have_text(str(count + 1))
-    assert watched.take_faults() == []
-
-
-def lists(explorer, *utterances):
-    expect(explorer.locator(".nbw-row .nbw-text")).to_have_text(list(utterances))
+    with page_of_explorers(
+        browser,
+        tmp_path_factory.mktemp("voila"),
+        shop="shop()",
+        pizza="pizza()",
+        markup="marked_up()",
+        large="large(20_000)",
+        partial="with_predictions(shop(), asked=[True] * 5 + [False] * 3, confidence=float('nan'))",
+        points="with_predictions(shop(), confidence=shop().predictions['confidence'] * 8000)",
+    ) as opened:
+        yield opened
 
 
 def counts(explorer, *tp_fp_fn_tn):
     expect(explorer.locator(".nbw-section-count")).to_have_text([str(count) for count in tp_fp_fn_tn])
-
-
-def figure(explorer, name):
-    return explorer.locator(f"[data-figure='{name}'] .nbw-figure-value")
-
-
-def open_tab(explorer, name):
-    explorer.get_by_role("tab", name=name).click()
-    expect(explorer.get_by_role("tabpanel", name=name)).to_be_visible()
 
 
 def pixel(explorer, x, y):
@@ -91,15 +36,6 @@ def pixel(explorer, x, y):
     surface.scroll_into_view_if_needed()
     area = surface.bounding_box()
     return area["x"] + area["width"] * (x + 1) / 2, area["y"] + area["height"] * (1 - y / CHART_TOP) / 2
-
-
-def painted(explorer, x, y):
-    """Return the red, green and blue that Vega painted at a place on the page."""
-    read = """(canvas, [x, y]) => {
-      const area = canvas.getBoundingClientRect();
-      return [...canvas.getContext("2d").getImageData(x - area.x, y - area.y, 1, 1).data].slice(0, 3);
-    }"""
-    return explorer.locator("canvas").evaluate(read, [x, y])
 
 
 def test_it_opens_on_the_figures_and_the_mistakes_most_confident_first(explorer):

@@ -8,6 +8,7 @@ from sklearn.metrics import confusion_matrix
 import nlu_batch_widgets as nbw
 from nlu_batch_widgets import charts
 from nlu_batch_widgets.charts.binning import Box, bin_points
+from tests.widgets.answer_runs import desk, many_answers
 from tests.widgets.explorer_runs import MARKUP, large, marked_up, shop
 
 
@@ -94,3 +95,23 @@ def test_the_charts_draw_without_a_widget_and_names_stay_text():
     assert "True positive  3" in quadrants
     assert "a&lt;img" in matrix
     assert MARKUP not in matrix
+
+
+def test_score_bins_match_numpys_histogram_and_split_at_the_pass_score():
+    report = nbw.score(many_answers(300)).with_pass_scores({"compare_meaning": 72})
+    scores = report.run.judgements["score"]
+
+    bins = charts.score_bins(report, "compare_meaning")
+
+    assert list(bins["passed"]) == list(np.histogram(scores[scores >= 72], 20, (0, 100))[0])
+    assert list(bins["failed"]) == list(np.histogram(scores[scores < 72], 20, (0, 100))[0])
+
+
+def test_the_score_chart_draws_its_pass_score_and_names_the_methods_there_are():
+    report = nbw.score(desk())
+
+    assert 'stroke-dasharray="4,3"' in vl_convert.vegalite_to_svg(
+        charts.score_chart(report, "text_similarity").to_dict()
+    )
+    with pytest.raises(ValueError, match="It has text_similarity"):
+        charts.score_chart(report, "spelling")

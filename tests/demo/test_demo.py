@@ -2,9 +2,11 @@ import json
 
 import pytest
 
+import nlu_batch_widgets as nbw
 from nlu_batch_widgets import demo
 
 PARTS = [(demo.suite, demo.SUITE_FILE), (demo.train, demo.TRAIN_FILE)]
+ANSWER_PARTS = [(demo.answer_suite, demo.ANSWER_SUITE_FILE), (demo.answer_train, demo.ANSWER_TRAIN_FILE)]
 
 
 @pytest.mark.parametrize(("load", "path"), PARTS)
@@ -15,7 +17,7 @@ def test_every_case_loads_with_nothing_to_repair(load, path):
     assert suite.problems.empty
 
 
-@pytest.mark.parametrize(("load", "path"), PARTS)
+@pytest.mark.parametrize(("load", "path"), PARTS + ANSWER_PARTS)
 def test_the_data_says_where_it_came_from_and_how_big_it_is(load, path):
     suite = load()
 
@@ -26,8 +28,9 @@ def test_the_data_says_where_it_came_from_and_how_big_it_is(load, path):
     )
 
 
-def test_no_utterance_is_repeated_within_or_between_the_files():
-    texts = [text.casefold().strip("?!. ") for load, _ in PARTS for text in load().cases["text"]]
+@pytest.mark.parametrize("parts", [PARTS, ANSWER_PARTS])
+def test_no_utterance_is_repeated_within_or_between_the_files(parts):
+    texts = [text.casefold().strip("?!. ") for load, _ in parts for text in load().cases["text"]]
 
     assert len(set(texts)) == len(texts)
 
@@ -63,3 +66,23 @@ def test_editing_the_demo_does_not_change_the_next_copy():
     edited.cases.loc[0, "text"] = "edited"
 
     assert demo.suite().cases["text"][0] != "edited"
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_answer_demo_needs_no_model_and_has_passes_and_failures_by_each_method():
+    suite, train = demo.answer_suite(), demo.answer_train()
+
+    report = nbw.score(nbw.run_suite(suite, nbw.Baseline(train), progress=False))
+
+    assert suite.problems.empty
+    assert train.problems.empty
+    assert (report.summary["errors"], report.summary["invalid"]) == (0, 0)
+    assert (report.methods[["passed", "failed"]] > 0).all(axis=None)
+
+
+def test_the_expected_answers_pass_their_own_checks():
+    suite = demo.answer_suite()
+
+    report = nbw.score(nbw.Run(suite, suite.cases[["expected_response"]].set_axis(["response"], axis=1)))
+
+    assert report.summary["passed"] == 60

@@ -61,6 +61,24 @@ def test_intents_that_training_never_shows_are_named(app):
     assert app.children[0].warning.endswith(": 'pay'.")
 
 
+@pytest.mark.filterwarnings("ignore:These will count as invalid")
+@pytest.mark.parametrize(
+    ("train", "warning"),
+    [
+        (b"text,intent\nhello,greet\nbye,leave\n", "the training file has none"),
+        (b"text,expected_response\nhello,Hi\nbye,Goodbye\n", "no model to judge General quality"),
+    ],
+)
+def test_answers_that_the_page_cannot_give_or_judge_are_explained(app, train, warning):
+    ask(app, type="tab", tab="files")
+    upload(app, "test", b"text,expected_response,methods\nhello you,Hi,General quality\n")
+    upload(app, "train", train)
+
+    ask(app, type="run")
+
+    assert warning in app.children[0].warning
+
+
 def test_tests_with_no_labels_are_refused_with_the_way_out(app):
     upload(app, "test", b"text,goal\nhello you,greet\n")
     upload(app, "train", b"text,intent\nhello,greet\nbye,leave\n")

@@ -10,6 +10,7 @@ from ... import demo
 from ...errors import counted, listed, quoted
 from ...formats import load_run, load_suite
 from ...frames import folded
+from ...methods import METHODS, checks_of
 from ...run import Run
 from ...running import run_suite
 from ...suite import Suite
@@ -124,7 +125,8 @@ class App(ipywidgets.VBox):  # type: ignore[misc]
         run = run_suite(suite, model, progress=report_cases)
         self._report("Scoring…")
         caption = f"{self._test.name}, answered by the built-in model after training on {self._train.name}."
-        self._explore("files", run, caption, _untaught_warning(suite, train))
+        warnings = _untaught_warning(suite, train), _answers_warning(run, train)
+        self._explore("files", run, caption, " ".join(filter(None, warnings)))
 
     def _report(self, label: str, fraction: float | None = None) -> None:
         self._controls.progress = {"label": label, "fraction": fraction}
@@ -156,4 +158,19 @@ def _untaught_warning(suite: Suite, train: Suite) -> str:
     return (
         f"The training file has no example of {counted(len(untaught), 'intent')} that the tests expect, "
         f"and the model can't predict what it has not seen: {listed(map(quoted, untaught), 5)}."
+    )
+
+
+def _answers_warning(run: Run, train: Suite) -> str:
+    if not run.suite.tests_answers:
+        return ""
+    if not train.tests_answers:
+        return "The tests expect answers, and the training file has none for the model to reply with."
+    unjudged = set(checks_of(run.suite)["method"]) - set(run.judgements["method"])
+    titles = [method.title for name, method in METHODS.items() if method.is_judged and name in unjudged]
+    if not titles:
+        return ""
+    return (
+        f"This page has no model to judge {listed(titles)}, so those checks are invalid. Add a 'methods' "
+        "column that says Text similarity, or judge the run from a notebook or the command line."
     )

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from ...frames import Array, folded
-from ...methods import EXACT_MATCH
 from ...run import Run
 from ...scoring import Report
 from ...suite import ANSWER_COLUMNS
@@ -43,8 +42,7 @@ class AnswerRows:
         for position, case, reply, checks in zip(
             positions.tolist(), self._stated(positions), said, _checks(report, positions), strict=True
         ):
-            exact = any(check["method"] == EXACT_MATCH for check in checks)
-            expected, actual = self._compared(case["expected_response"], reply["response"], exact, lengths)
+            expected, actual = self._compared(case["expected_response"], reply["response"], lengths)
             turns = self._turns(position)
             answers.append(
                 {
@@ -63,10 +61,10 @@ class AnswerRows:
     def details(self, report: Report, position: int) -> Row:
         """Return what only an opened row shows."""
         [case] = self._stated(np.array([position]))
-        [said] = records(self._run.predictions, np.array([position]), ["capabilities", "sources"])
+        [said] = records(self._run.predictions, np.array([position]), ["capabilities", "sources", "response"])
         passages = [
             ("Expected source", case["source_passage"]),
-            *(("Cited", text) for text in said["sources"]),
+            *(("Cited", text) for text in said["sources"] if text != said["response"]),
         ]
         return {
             "conversation": self._conversation(report, position),
@@ -137,11 +135,11 @@ def _rounded(score: float, pass_score: float | None) -> str:
 
 
 def _compared(
-    expected: str | None, actual: str | None, exact: bool, lengths: _Lengths
+    expected: str | None, actual: str | None, lengths: _Lengths
 ) -> tuple[list[Piece] | None, list[Piece] | None]:
     texts = [(text or "").strip().replace("\r\n", "\n") for text in (expected, actual)]
     heads = [text[: lengths.compared] for text in texts]
-    marked = marked_differences(*heads, exact=exact) if all(heads) else [[(head, False)] for head in heads]
+    marked = marked_differences(*heads) if all(heads) else [[(head, False)] for head in heads]
     first, second = (
         _cut([*pieces, (text[lengths.compared :], False)], lengths.shown) if text else None
         for pieces, text in zip(marked, texts, strict=True)
@@ -150,7 +148,7 @@ def _compared(
 
 
 def _cut(pieces: list[Piece], length: int) -> list[Piece]:
-    kept = []
+    kept: list[Piece] = []
     for text, differs in pieces:
         if len(text) > length:
             return [*kept, (text[:length], differs), ("…", False)]

@@ -17,23 +17,24 @@ _SIGNIFICANT = regex.compile(r"[\p{L}\p{N}\p{So}\p{Sc}%]")
 _FILLER = regex.compile(r"[a-z]{1,3}")
 
 
-def marked_differences(expected: str, actual: str, *, exact: bool = False) -> tuple[list[Piece], list[Piece]]:
-    """Return the pieces of both texts. Letter case, spaces and punctuation count only if `exact`.
+def marked_differences(expected: str, actual: str) -> tuple[list[Piece], list[Piece]]:
+    """Return the pieces of both texts. Letter case, spaces and punctuation count where nothing else differs.
 
     The work grows with the product of the lengths, so cut very long texts first.
     """
     tokens = _TOKEN.findall(expected), _TOKEN.findall(actual)
-    keys = [_keys(side, exact) for side in tokens]
-    pairs = _common_subsequence(*(list(side.values()) for side in keys))
-    if not exact:
-        pairs = _without_coincidences(pairs, *(list(side.values()) for side in keys))
+    keys = [_keys(side, exact=False) for side in tokens]
+    if list(keys[0].values()) == list(keys[1].values()):
+        keys = [_keys(side, exact=True) for side in tokens]
+    compared = [list(side.values()) for side in keys]
+    pairs = _without_coincidences(_common_subsequence(*compared), *compared)
     first, second = (
         _pieces(tokens[side], list(keys[side]), {pair[side] for pair in pairs}) for side in (0, 1)
     )
     return first, second
 
 
-def _keys(tokens: list[str], exact: bool) -> dict[int, str]:
+def _keys(tokens: list[str], *, exact: bool) -> dict[int, str]:
     """Return what each token that counts is compared as, by its place."""
     if exact:
         return {place: unicodedata.normalize("NFC", token) for place, token in enumerate(tokens)}

@@ -1,6 +1,5 @@
 """A suite's own columns, such as language: narrowing a report to a value, and tallying by value."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -78,13 +77,3 @@ class Groups:
             cells = self._cells[column].astype("str").fillna("").str.strip()
             self._coded[column] = _Coded(*pd.factorize(cells))
         return self._coded[column]
-
-
-def narrowed(report: Report, within: Array) -> Report:
-    """Score as if only these cases had been asked.
-
-    Unlike a shorter run, that keeps each case's position, and each name that the whole suite labels.
-    """
-    run = report.run
-    predictions = run.predictions.assign(asked=run.predictions["asked"].to_numpy() & within)
-    return report.rescored(replace(run, predictions=predictions))

@@ -18,7 +18,7 @@ from . import headline, panels
 from .answer_rows import AnswerRows
 from .choice import SECTION_NAMES, Choice, OneCase, Pair, ScoreBin
 from .focus import Focus
-from .groups import Groups, narrowed
+from .groups import Groups
 from .index import CaseIndex
 from .method_index import MethodIndex
 from .rows import case_details, table_rows
@@ -35,7 +35,7 @@ class Scene:
         self.methods = MethodIndex(report)
         self._index = CaseIndex(report.run, self.methods.scores, with_answers=bool(self.methods.titles))
         self._answers = AnswerRows(report.run, self.methods.titles)
-        self._about = headline.about(report) | {"methods": self.methods.described()}
+        self._about: dict[str, Any] = headline.about(report) | {"methods": self.methods.described()}
         self.groups = Groups(report.run.suite)
         self._latest: dict[str, tuple[object, Any]] = {}
 
@@ -58,7 +58,7 @@ class Scene:
             return self.whole_report(choice)
 
         def narrow() -> Report:
-            return narrowed(self._first_report, self.groups.within(choice.where))
+            return self._first_report.within(self.groups.within(choice.where))
 
         base = self._kept("narrowed", choice.where, narrow)
         return self._kept("report", _report_key(choice), lambda: _at(base, choice))

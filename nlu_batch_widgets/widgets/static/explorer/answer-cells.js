@@ -21,7 +21,7 @@ export function answerCells(row, answer) {
     question: [utterance(row.pieces, row.chips), answer.turn && span("note", `Turn ${answer.turn[0]} of ${answer.turn[1]}`)],
     wanted: expected.some(Boolean) ? expected : [span("muted", "–")],
     said: [answer.error ? make("bdi", "answer warning", {}, answer.error) : answer.actual ? markedText(answer.actual, "ins") : silence, used],
-    checks: answer.checks.map(checkLine),
+    checks: answer.checks.map((check) => checkLine(answer.error ? { ...check, reason: "" } : check)),
   };
 }
 

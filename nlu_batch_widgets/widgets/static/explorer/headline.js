@@ -60,7 +60,7 @@ function title(about, narrowing) {
 
 /** @param {string} status */
 function statusBadge(status) {
-  return make("span", "badge", { "data-status": status, title: "The run's status" }, icon(STATUS_ICONS[status] ?? "dash"), status);
+  return make("span", "badge", { "data-status": status, title: "Whether the calls went through, not whether the tests passed" }, icon(STATUS_ICONS[status] ?? "dash"), `Run: ${status}`);
 }
 
 /** How the run was made, and why it is not whole. @param {About} about */

@@ -65,8 +65,6 @@ function render({ model, el }) {
   });
   const parts = [headline(kernel), panels, utteranceTable(kernel, panels.light)];
   root.ariaBusy = "true";
-  root.classList.toggle("nbw-answers-only", !kernel.state.about.tabs.includes("entities"));
-  root.style.setProperty("--nbw-methods", String(kernel.state.about.methods.length));
   root.append(parts[0].element, notice, parts[1].element, parts[2].element);
   el.append(div("frame", root));
   changed();
