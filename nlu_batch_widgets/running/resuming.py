@@ -10,10 +10,7 @@ from ..identity import utterance_keys
 from ..run import Run
 
 
-def with_earlier_answers(run: Run, earlier: Run) -> Run:
-    """Return the unasked run with the answer of each case whose id, text and context are unchanged."""
-    if not isinstance(earlier, Run):
-        raise TypeError(f"resume must be a Run, not a {type(earlier).__name__}.")
+def require_same_target(earlier: Run, run: Run) -> None:
     if earlier.version and run.version and (earlier.target, earlier.version) != (run.target, run.version):
         raise TargetError(
             f"That run asked the {earlier.version} version of {quoted(earlier.target)}, so it can't be "
@@ -24,6 +21,13 @@ def with_earlier_answers(run: Run, earlier: Run) -> Run:
             f"That run was made as {quoted(earlier.profile) if earlier.profile else 'nobody'}, so it can't "
             f"be finished as {quoted(run.profile) if run.profile else 'nobody'}. Start a new run."
         )
+
+
+def with_earlier_answers(run: Run, earlier: Run) -> Run:
+    """Return the unasked run with the answer of each case whose id, text and context are unchanged."""
+    if not isinstance(earlier, Run):
+        raise TypeError(f"resume must be a Run, not a {type(earlier).__name__}.")
+    require_same_target(earlier, run)
     before = pd.Index(earlier.suite.cases["id"]).get_indexer(pd.Index(run.suite.cases["id"]))
     same = (before >= 0) & (utterance_keys(earlier.suite.cases)[before] == utterance_keys(run.suite.cases))
     kept = where(same)

@@ -17,7 +17,7 @@ from ..formats.source import Readable, read_source
 from ..run import Run, checked_notes
 from ..running.plans import checked_pace, unasked_run
 from ..running.progress import Progress
-from ..running.resuming import with_earlier_answers
+from ..running.resuming import require_same_target, with_earlier_answers
 from ..running.runner import announced
 from ..suite import Suite
 from . import execution, runs, suites
@@ -134,6 +134,10 @@ class Workspace:
             target = self.target(target, version, profile)
         elif profile:
             raise TargetError("A profile needs a target that is named in nlu-batch.toml.")
+        elif version not in (DEVELOPMENT, getattr(target, "version", None)):
+            raise TargetError(
+                "version is for a target that is named in nlu-batch.toml. Set it on the object."
+            )
         options = checked_pace(**pace) | {
             "retry_errors": retry_errors,
             "progress": progress,
@@ -188,6 +192,11 @@ class Workspace:
             return self.load_run(execution.launch(self._store, run_id, options))
         if target is None:
             target = settings.target(facts["target"], facts["version"], facts["profile"])
+        else:
+            if isinstance(target, str):
+                target = settings.target(target, facts["version"] or DEVELOPMENT, facts["profile"])
+            earlier = self.load_run(run_id)
+            require_same_target(earlier, unasked_run(earlier.suite, target))
         options |= {"progress": progress, "executor": executor}
         with execution.claimed(self._store, run_id):
             return announced(execution.carry_out(self._store, run_id, lambda: target, judge, **options))

@@ -132,3 +132,15 @@ def test_a_full_disk_gives_a_clear_error_and_a_store_that_opens_and_resumes(work
     assert "The disk is probably full" in process.communicate()[1].splitlines()[-1]
     assert 0 < workspace.load_run(1).predictions["asked"].sum() < 400
     assert all_right(workspace.resume(1, lambda text: f"i{text}"))
+
+
+def test_a_run_never_holds_answers_of_another_version_than_it_says(workspace, folder):
+    with pytest.raises(nbw.TargetError, match="Set it on the object"):
+        workspace.run(numbered(3), workspace.target("rules"), version="published")
+    (folder / "fail 1").touch()
+    run = workspace.run(numbered(3), "rules")
+    (folder / "fail 1").unlink()
+    with pytest.raises(nbw.TargetError, match="can't be finished by the published version"):
+        workspace.resume(run.id, workspace.target("rules", "published"), retry_errors=True)
+    assert newest(workspace, "status") == ["success with warning"]
+    assert all_right(workspace.resume(run.id, "rules", retry_errors=True))
