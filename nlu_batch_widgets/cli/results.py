@@ -48,6 +48,10 @@ def present(*reports: Report, as_json: bool) -> None:
     by_version = {report.run.version: report.summary for report in reports}
     summaries = by_version if len(reports) > 1 else reports[0].summary
     click.echo(json.dumps(summaries) if as_json else "\n\n".join(map(repr, reports)))
+    if as_json:
+        for report in reports:
+            for error in report.run.predictions["error"].mode().head(1):
+                click.echo(printable(f"The commonest error: {error}"), err=True)
     if any(
         report.summary["errors"] or report.summary["invalid"] or report.run.partial or report.run.stopped
         for report in reports

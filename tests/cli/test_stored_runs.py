@@ -39,7 +39,8 @@ def test_both_versions_can_be_run_at_once(cli):
 )
 def test_errors_give_status_1_and_can_be_retried_alone(cli, folder, words):
     (folder / "fail 2").touch()
-    first = cli("run", "tests.csv", "--target", "rules")
+    first = cli("run", "tests.csv", "--target", "rules", "--json")
+    assert "ConnectionError: down" in first.stderr
     assert (first.exit_code, "--resume 1 --retry-errors" in first.stderr) == (1, True)
     (folder / "fail 2").unlink()
     assert cli("run", *words, "--retry-errors").exit_code == 0
