@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Iterator
-from dataclasses import replace
+from copy import copy
 from enum import IntEnum
 from functools import cached_property
 from numbers import Real
@@ -119,8 +119,9 @@ class Report:
 
         Unlike a shorter run's, it keeps each case's position, and each name that the whole suite labels.
         """
-        predictions = self.run.predictions
-        run = replace(self.run, predictions=predictions.assign(asked=predictions["asked"].to_numpy() & mask))
+        # Not `replace`, which would check the types of every frame again.
+        run = copy(self.run)
+        run.predictions = run.predictions.assign(asked=run.predictions["asked"].to_numpy() & mask)
         said = IntentAnswers(run)
         intents, entities = IntentScores(said, self.threshold), EntityScores(run, said.asked, said.answered)
         answers = AnswerScores(self._answers.checked.within(mask), self._answers.moved)

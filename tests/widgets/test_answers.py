@@ -101,6 +101,7 @@ def test_only_the_beginning_of_a_huge_answer_is_sent_for_the_table():
     ("expected", "actual"),
     [
         ("Open until [21:00], daily.", "open until [20:00] daily"),
+        ("A [5] fee", "A [10] fee [applies]"),
         ("You [can] travel", "You [can't] travel"),
         ("It costs [£]5", "It costs [$]5"),
         ("[Fine] thanks[.]", "[fine] thanks"),

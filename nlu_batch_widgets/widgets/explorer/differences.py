@@ -14,7 +14,7 @@ Piece = tuple[str, bool]
 # A word or a number such as 09:30, or else one whole character, so that no accent or emoji is cut in two.
 _TOKEN = regex.compile(rf"(?V1){SPACED}+(?:(?:(?<=\d)[.,:](?=\d)|['’]){SPACED}+)*|\X")
 _SIGNIFICANT = regex.compile(r"[\p{L}\p{N}\p{So}\p{Sc}%]")
-_FILLER = regex.compile(r"[a-z]{1,3}")
+_FILLERS = {"a", "an", "the", "and", "or", "of", "to", "in", "on", "at", "for", "is"}
 
 
 def marked_differences(expected: str, actual: str) -> tuple[list[Piece], list[Piece]]:
@@ -76,7 +76,7 @@ def _without_coincidences(
     return [
         pair
         for pair, gaps in zip(pairs, pairwise(apart), strict=True)
-        if not (all(gaps) and _FILLER.fullmatch(first[pair[0]]))
+        if not (all(gaps) and first[pair[0]] in _FILLERS)
     ]
 
 

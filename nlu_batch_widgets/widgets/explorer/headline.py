@@ -84,7 +84,9 @@ def figures(report: Report) -> list[dict[str, Any]]:
         shown.append(_figure("Accuracy", _percent(summary["accuracy"]), note))
         shown.append(_figure("F1", _rate(summary["f1"]), *_precision_and_recall(summary, "")))
     elif tests_answers:
-        shown.append(_figure("Failed", f"{summary['failed']:,}", "failed a check"))
+        # A case with a failed check and an invalid one counts as invalid.
+        note = "besides the invalid" if summary["invalid"] else "failed a check"
+        shown.append(_figure("Failed", f"{summary['failed']:,}", note))
     if has_entities:
         shown.append(
             _figure("Entity F1", _rate(summary["entity_f1"]), *_precision_and_recall(summary, "entity_"))

@@ -35,18 +35,18 @@ class CaseIndex:
     def containing(self, search: str) -> Array:
         """Say which utterances or answers hold this text, in any letter case. No character is special."""
         if search != self._last_search[0]:
-            self._last_search = search, containing(self._lowered, search)
+            found = np.any([containing(texts, search) for texts in self._lowered], axis=0)
+            self._last_search = search, found
         return self._last_search[1]
 
     @cached_property
-    def _lowered(self) -> Any:
-        cases = self._run.suite.cases
-        if not self._with_answers:
-            return lowered(cases["text"])
-        texts = cases["text"] + "\n" + self._run.predictions["response"].fillna("")
-        if self._run.suite.tests_answers:
-            texts += "\n" + cases["expected_response"].fillna("")
-        return lowered(texts)
+    def _lowered(self) -> list[Any]:
+        suite = self._run.suite
+        columns = [suite.cases["text"]]
+        if self._with_answers:
+            columns.append(self._run.predictions["response"])
+            columns += [suite.cases["expected_response"]] if suite.tests_answers else []
+        return [lowered(column) for column in columns]
 
 
 def lowered(texts: Any) -> Any:
