@@ -17,6 +17,7 @@ import nlu_batch_widgets as nbw
 from nlu_batch_widgets.targets import Rasa
 
 from .rasa_process import RasaProcess
+from .rasa_webhook import check_webhook
 
 LIGHT_PIPELINE = [
     {"name": "WhitespaceTokenizer"},
@@ -62,6 +63,7 @@ def main():
             nbw.demo.suite().save(folder / "test.yml", allow_loss=True)
             check_figures(rasa, folder, folder / "train.yml", folder / "test.yml")
             check_edges(rasa, folder)
+            check_webhook(rasa, folder, LIGHT_PIPELINE)
     print("All checks passed.")
 
 
