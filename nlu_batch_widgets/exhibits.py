@@ -7,7 +7,7 @@ import pandas as pd
 
 from .frames import Column, plain, texts
 from .identity import derived_ids, text_hashes
-from .methods import GENERAL_QUALITY
+from .methods import CAPABILITY_USE, GENERAL_QUALITY, KEYWORD_MATCH
 from .run import Run
 
 
@@ -16,7 +16,7 @@ class Exhibit(NamedTuple):
     question: str
     answer: str
     expected: str | None
-    """Not for General quality."""
+    """The response, keywords or capabilities that the method expects."""
     sources: list[str]
     """For General quality: the case's source passage, and the passages that the agent cited."""
     earlier: list[tuple[str, str | None]]
@@ -36,15 +36,21 @@ def exhibits(run: Run, checks: pd.DataFrame) -> Column:
         plain(cases[name]) if run.suite.tests_answers else [None] * len(run)
         for name in ("expected_response", "source_passage")
     )
+    listed = {
+        method: cases[name].to_numpy()
+        for method, name in ((KEYWORD_MATCH, "keywords"), (CAPABILITY_USE, "expected_capabilities"))
+        if run.suite.tests_answers
+    }
     before = run.suite.earlier_turns()
     shown: list[Any] = []
     for case, method in zip(checks["case"].tolist(), plain(checks["method"]), strict=True):
         compares = method != GENERAL_QUALITY
+        wanted = "\n".join(listed[method][case]) if method in listed else ""
         exhibit = Exhibit(
             method,
             questions[case],
             answers[case] or "",
-            expected[case] if compares else None,
+            (wanted or expected[case]) if compares else None,
             [] if compares else [source for source in (passages[case], *cited[case]) if source],
             [(questions[turn], answers[turn]) for turn in before.get(case, ())],
         )

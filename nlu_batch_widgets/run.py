@@ -183,4 +183,4 @@ def status_of(total: int, asked: int, errors: int, warnings: int, stopped: str) 
 def checked_notes(notes: str) -> str:
     if len(notes) > _LONGEST_NOTES:
         raise SuiteError(f"Notes may have {_LONGEST_NOTES:,} characters, and these have {len(notes):,}.")
-    return notes
+    return notes.encode("utf-8", "replace").decode()

@@ -25,8 +25,8 @@ def mention_problems(suite: Suite, path: Path) -> None:
         click.echo(printable(f"{path.name}: {more}; `nlu-batch check` lists them all."), err=True)
 
 
-def scored(run: Run, threshold: float | None, counting: Counting) -> Report:
-    report = score(run, counting=counting)
+def scored(run: Run, threshold: float | None, counting: Counting, methods: tuple[str, ...] = ()) -> Report:
+    report = score(run, counting=counting, methods=methods or None)
     try:
         return report if threshold is None else report.at(threshold)
     except ValueError as error:
@@ -52,8 +52,5 @@ def present(*reports: Report, as_json: bool) -> None:
         for report in reports:
             for error in report.run.predictions["error"].mode().head(1):
                 click.echo(printable(f"The commonest error: {error}"), err=True)
-    if any(
-        report.summary["errors"] or report.summary["invalid"] or report.run.partial or report.run.stopped
-        for report in reports
-    ):
+    if any(report.summary["errors"] or report.run.partial or report.run.stopped for report in reports):
         raise click.exceptions.Exit(1)

@@ -36,7 +36,6 @@ def score(
     """Score recorded predictions. No bot is called."""
     from ..exports.reports import WRITERS
     from ..formats import load_run
-    from ..methods import with_methods
     from .results import mention_problems, present, scored
 
     options.check_destination(out, path, suite)
@@ -49,17 +48,16 @@ def score(
         run = Workspace(workspace).load_run(run_id)
     else:
         raise click.UsageError("Give either a RESULTS file, with or without --suite, or --run RUN.")
-    run.suite = with_methods(run.suite, methods or None)
     if judge:
-        run = _judged(run, workspace)
-    report = scored(run, threshold, counting)
+        run = _judged(run, workspace, methods)
+    report = scored(run, threshold, counting, methods)
     if out:
         (report if out.suffix.lower() in WRITERS else run).save(out)
     present(report, as_json=as_json)
 
 
-def _judged(run: Any, folder: Path) -> Any:
+def _judged(run: Any, folder: Path, methods: tuple[str, ...]) -> Any:
     from ..running import judge
     from ..workspace import Workspace
 
-    return judge(run, Workspace(folder).language_model())
+    return judge(run, Workspace(folder).language_model(), methods=methods or None)

@@ -23,11 +23,13 @@ _SUITE_ROLES = {
         "input userinput inputtext sentence query userquery phrase trainingphrase testphrase question prompt "
         "usersays usermessage usertext userquestion",
         "message messagetext example examples sample request sentences queries phrases questions texts utt",
+        "customerquery customermessage instruction transcript transcription content pattern patterns",
     ),
     "intent": (
         f"expected groundtruth truth gold ytrue {_compounds(_TRUTH, _INTENT)}",
         "intent intentname intentlabel intents",
-        "label labeltext labelname labels actualintent actuallabel actual",
+        "labeltext labelname",
+        "label labels actualintent actuallabel actual",
         "category class classname tag topic target node",
     ),
     "id": ("id", "caseid testid testcaseid utteranceid uid uuid"),
@@ -45,7 +47,7 @@ _RESULT_ROLES = {
         "confidence",
         "confidencescore intentconfidence predictedconfidence predictionconfidence predictednodescore "
         "predictedscore predictionscore predictedintentscore intentscore topscore "
-        "conf probability prob proba",
+        "predscore predconfidence predprob predproba predictedprobability conf probability prob proba",
         "score",
     ),
     "error": ("error errormessage",),
@@ -185,12 +187,13 @@ def assign_roles(source: Source, header: Sequence[str], *, has_methods: bool = F
     return assigned
 
 
-def missing_column(role: str, header: Sequence[str], taken: Sequence[int] = ()) -> str:
-    free = [name.strip() for index, name in enumerate(header) if name.strip() and index not in taken]
-    return (
-        f"has no column that looks like {_ROLE_WORDS[role]} (found: {found_names(header)}). "
-        f"{how_to_name(role, free[0] if free else '…')} If the file has no header row, add one."
-    )
+def missing_column(role: str, header: Sequence[str]) -> str:
+    other_cause = {
+        "text": "If the file has no header row, add one such as text,intent. If it has one:",
+        "predicted": "If it is a suite, run it against a bot first. If not:",
+    }
+    fault = f"has no column that looks like {_ROLE_WORDS[role]} (found: {found_names(header)})."
+    return " ".join(filter(None, [fault, other_cause.get(role), how_to_name(role, "…")]))
 
 
 def how_to_name(role: str, example: str) -> str:

@@ -16,6 +16,8 @@ from .source import Source
 from .tables import Table, read_table, records_in
 
 LIST_COLUMNS = ("other_intents", "traits", "parent_intents", "entity_order")
+_NULLS = ("nan", "null", "n/a", "#n/a", "<na>")
+"""What programs write where they have nothing. As a prediction it is no intent, unless the suite tests it."""
 SCORED_COLUMNS = ("scored_as", "result", "why")
 """What a report adds to a table of results. Reading leaves them out, since scoring gives them again."""
 METHOD_COLUMNS = {name: f"method {name}: " for name in ("state", "score", "reason")}
@@ -92,6 +94,10 @@ def _read_predictions(table: Table, draft: Draft) -> None:
     if not table.roles.keys() & {"predicted", "predicted_entities"}:
         table.require("response" if tests_answers else "predicted")
     error = _filled(table.column("error"))
+    error = error.mask(error.str.lower().isin([*_NULLS, "none", "na", "-"]))
+    intent = _filled(table.column("predicted"))
+    tested = (draft.cases if suite is None else suite.cases)["intent"]
+    intent = intent.mask(intent.str.lower().isin(_NULLS) & ~intent.isin(tested.dropna().unique()))
     verdicts = error.str.lower().isin(["true", "false", "yes", "no", "0", "1"])
     if verdicts.any() and verdicts.sum() == error.count():
         raise table.source.error(
@@ -100,7 +106,7 @@ def _read_predictions(table: Table, draft: Draft) -> None:
             "out with columns={'error': None} or --column error=."
         )
     predictions = {
-        "intent": _filled(table.column("predicted")),
+        "intent": intent,
         "error": error,
         "reason": _filled(table.column("reason")),
         "response": table.column("response").replace("", None),

@@ -23,6 +23,11 @@ BlankIntent: TypeAlias = Literal["none", "unlabelled"] | None
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _PACKED_OPENINGS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OTHER_FILES = {
+    b"PAR1\x15": "is Parquet. Read it with pandas.read_parquet and give the DataFrame, or save it as CSV.",
+    b"\x1f\x8b": "is compressed with gzip. Unpack it first.",
+    b"%PDF-": "is a PDF. Save the cases as CSV or Excel.",
+}
 _DECODER = json.JSONDecoder()
 _WRITTEN = re.compile(r"\S")
 # A comment on top is not valid JSON, but must not turn the file into a table of its lines.
@@ -140,6 +145,9 @@ class Source:
         )
 
     def _decode(self, data: bytes) -> str:
+        for opening, advice in _OTHER_FILES.items():
+            if data.startswith(opening):
+                raise self.error(advice)
         if self.encoding:
             try:
                 return data.decode(self.encoding)

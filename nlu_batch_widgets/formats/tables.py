@@ -42,11 +42,29 @@ class Table:
 
     def __post_init__(self) -> None:
         self.header, self.cells = without_guards(self.header, self.cells)
-        if len(self.rows) > 1 and self._ends_with_totals():
-            row = int(self.rows[-1])
-            self.source.problems.append(Problem(row, "warning", f"Row {row} holds totals, and is left out."))
-            self.cells, self.rows = [cells[:-1] for cells in self.cells], self.rows[:-1]
-            self.faults = [fault for fault in self.faults if fault[0] < len(self.rows)]
+        if len(self.rows) < 2 or len(self.header) < 2:
+            return
+        if self._ends_with_totals():
+            self._leave_out(np.array([len(self.rows) - 1]), "holds totals")
+        if all(re.fullmatch(r"\s*(:?-{3,}:?)?\s*", str(cells.iat[0])) for cells in self.cells):
+            self._leave_out(np.array([0]), "is the rule under a Markdown table's header")
+            self.cells = [cells.str.strip() for cells in self.cells]
+        again = where(self.cells[-1] == self.header[-1])
+        for name, cells in zip(self.header[:-1], self.cells, strict=False):
+            again = again[(cells.take(again).str.removeprefix("\ufeff") == name).to_numpy()]
+        if len(again):
+            self._leave_out(again, "repeats the header")
+
+    def _leave_out(self, positions: Array, because: str) -> None:
+        self.source.problems += [
+            Problem(row, "warning", f"{self.unit.capitalize()} {row} {because}, and is left out.")
+            for row in self.rows[positions].tolist()
+        ]
+        kept = np.ones(len(self.rows), bool)
+        kept[positions] = False
+        moved = np.cumsum(kept) - 1
+        self.cells, self.rows = [cells[kept].reset_index(drop=True) for cells in self.cells], self.rows[kept]
+        self.faults = [(int(moved[position]), fault) for position, fault in self.faults if kept[position]]
 
     @cached_property
     def roles(self) -> dict[str, int]:
@@ -70,7 +88,7 @@ class Table:
 
     def require(self, role: str) -> None:
         if role not in self.roles:
-            raise self.source.error(missing_column(role, self.header, list(self.roles.values())))
+            raise self.source.error(missing_column(role, self.header))
 
     def column(self, role: str) -> Column:
         return self.cells[self.roles[role]] if role in self.roles else filled(TEXT, len(self.rows))
@@ -136,6 +154,14 @@ def records_in(document: Any) -> list[Any] | None:
         squeezed(key) in ("text", "utterance") and isinstance(cell, str) for key, cell in document.items()
     ):
         return [document]
+    if (
+        document
+        and all(isinstance(cells, dict) for cells in document.values())
+        and "text" in map(squeezed, document)
+    ):
+        # pandas' to_json, by default: an object for each column.
+        rows = dict.fromkeys(chain.from_iterable(document.values()))
+        return [{name: cells.get(row) for name, cells in document.items()} for row in rows]
     lists = [items for items in document.values() if objects_in(items)]
     return lists[0] if len(lists) == 1 else None
 
@@ -248,7 +274,13 @@ def _from_frame(source: Source, frame: pd.DataFrame) -> Table:
     numbers = frame.index.to_numpy() if frame.index.dtype.kind == "i" else np.arange(len(frame))
     frame = frame.reset_index(drop=frame.index.name is None or frame.index.name in frame.columns)
     cells, kept = _without_empty_rows([_cells(column) for _, column in frame.items()], len(frame))
-    return Table(source, [str(name) for name in frame.columns], cells, numbers[kept])
+    table = Table(source, [str(name) for name in frame.columns], cells, numbers[kept])
+    for name, column in frame.items():
+        if column.dtype == object and squeezed(str(name)) in ("intent", "intents", "label", "labels"):
+            lists = numbers[[isinstance(cell, list | tuple | set) for cell in column]]
+            fault = f"{name} is a list. Give one name there, and any other acceptable ones in other_intents."
+            table.faults += [(position, fault) for position in where(np.isin(table.rows, lists))]
+    return table
 
 
 def _cells(column: Column) -> Column:

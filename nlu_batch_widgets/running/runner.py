@@ -2,13 +2,12 @@
 
 import threading
 import warnings
-from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
 from ..errors import TargetError
-from ..methods import builtin_methods, checks_of
+from ..methods import Methods, builtin_methods, checks_of
 from ..run import Run
 from ..suite import Suite
 from .completing import complete
@@ -27,7 +26,7 @@ def run_suite(
     progress: Progress = None,
     executor: Executor | None = None,
     judge: Any = None,
-    methods: str | Iterable[str] | None = None,
+    methods: Methods = None,
     rate: float | None = None,
     timeout: float | None = None,
     retries: int | None = None,
@@ -50,7 +49,8 @@ def run_suite(
         executor: Where to run a local model: any `concurrent.futures.Executor`, or a Dask `Client`.
         judge: The language model, as `targets.OpenAIChat`, for answers that need a judge. Without one, the
             `semantic` extra compares meaning. False leaves judging for later.
-        methods: How to test every answer, in place of the suite's own methods.
+        methods: How to test every answer, in place of the suite's own methods. The run keeps the
+            built-in ones; give any function of yours to `score` too.
         rate: The most calls to start in a second.
         timeout: The seconds after which a call fails.
         retries: How often to repeat a failed call. A function is repeated only if you set this.
@@ -61,7 +61,10 @@ def run_suite(
     Raises:
         TargetError: If the run stopped early with no answer, as every call failed in the same way.
     """
-    run = unasked_run(suite, target, methods)
+    builtin = builtin_methods(methods)
+    run = unasked_run(suite, target, builtin)
+    if builtin == []:
+        judge = False
     if resume is not None:
         run = with_earlier_answers(run, resume)
     elif retry_errors:
@@ -72,7 +75,9 @@ def run_suite(
     return announced(ask_and_judge(run, target, judge, save, None, **options, **pace))
 
 
-def judge(run: Run, judge: Any = None, *, methods: Any = None, progress: Progress = None, **pace: Any) -> Run:
+def judge(
+    run: Run, judge: Any = None, *, methods: Methods = None, progress: Progress = None, **pace: Any
+) -> Run:
     """Return the run with its answers judged. The bot is not called, and nor is the judge for what it has
     judged already; judgements that ended in errors are tried again.
 

@@ -1,5 +1,6 @@
 """Decides which of a suite's names and a bot's names are the same name."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -10,6 +11,9 @@ import numpy as np
 import pandas as pd
 
 from ..frames import Array, Column, folded
+
+# pandas writes class numbers as 3.0 in a column where one is missing.
+_WHOLE_NUMBER = re.compile(r"^(-?\d+)\.0$")
 
 
 class Coded(NamedTuple):
@@ -34,7 +38,7 @@ def code_names(expected: Sequence[Column], said: Sequence[Column], none: Collect
     shown: dict[str, str] = {}
     for name in dict.fromkeys(chain.from_iterable(spellings)):
         if (key := folded(name)) not in none:
-            identities[name] = _exact(name) if key in twins else key
+            identities[name] = _exact(name) if key in twins else _WHOLE_NUMBER.sub(r"\1", key)
             shown.setdefault(identities[name], name.strip())
     numbers = {key: number for number, key in enumerate(shown)}
     number_of = {name: numbers[key] for name, key in identities.items()}

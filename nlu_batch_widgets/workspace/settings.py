@@ -25,7 +25,8 @@ DEVELOPMENT, PUBLISHED = "development", "published"
 # What can't be asked of a bot, so may be declared for any target.
 _ONLY_DECLARED = ("train", "description", "instructions", "capabilities", "topics")
 _DECLARED = ("intents", "entities", *_ONLY_DECLARED)
-_NEEDED_BY_LOCAL_TYPE = {"python": "function", "baseline": "train"}
+# For each type that is no service: the setting that it needs, then those that it may have.
+_LOCAL_TYPES = {"python": ("function",), "baseline": ("train", "semantic"), "zero_shot": ("intents", "model")}
 
 Table = dict[str, Any]
 
@@ -69,8 +70,8 @@ class Settings:
         kind, table = self._table(name, version)
         credentials, persona = self._profile(profile) if profile else ({}, None)
         with _placed(f"targets.{name}"):
-            if kind in _NEEDED_BY_LOCAL_TYPE:
-                target = _local(name, version, _NEEDED_BY_LOCAL_TYPE[kind], table)
+            if kind in _LOCAL_TYPES:
+                target = _local(name, version, table, *_LOCAL_TYPES[kind])
                 names = {key.removesuffix("_env"): variable for key, variable in credentials.items()}
                 secrets = {key: str(secret_from(key, None, variable)) for key, variable in names.items()}
                 return replace(target, profile=persona and replace(persona, credentials=secrets))
@@ -98,8 +99,19 @@ class Settings:
         elif kind == "baseline":
             from ..targets.baseline import Baseline
 
-            target.target = Baseline(load_suite(self._folder / table["train"]))
+            train = load_suite(self._folder / table["train"])
+            target.target = Baseline(train, semantic=self._model(table.get("semantic", False)))
+        elif kind == "zero_shot":
+            from ..targets.semantic import ZeroShot
+
+            chosen = {"model": self._model(table["model"])} if "model" in table else {}
+            target.target = ZeroShot(table["intents"], **chosen)
         return target
+
+    def _model(self, setting: Any) -> Any:
+        """A model's folder is named from the workspace, wherever the command is run."""
+        is_folder = isinstance(setting, str) and (self._folder / setting).is_dir()
+        return self._folder / setting if is_folder else setting
 
     def _table(self, name: str, version: str) -> tuple[str, Table]:
         if name not in self._targets:
@@ -110,7 +122,8 @@ class Settings:
         table = dict(self._targets[name])
         if version not in (DEVELOPMENT, PUBLISHED):
             raise TargetError(f"The version is {DEVELOPMENT} or {PUBLISHED}, not {quoted(version)}.")
-        differences = table.pop(PUBLISHED, {})
+        if not isinstance(differences := table.pop(PUBLISHED, {}), dict):
+            raise TargetError(f"{FILE}: published must be a table, as in [targets.{name}.{PUBLISHED}].")
         if version == PUBLISHED:
             if not _has_published(self._targets[name]):
                 raise TargetError(
@@ -118,7 +131,7 @@ class Settings:
                     f"[targets.{name}.{PUBLISHED}] in {FILE}."
                 )
             table |= differences
-        kind, kinds = _kind(table), [*SERVICES, *_NEEDED_BY_LOCAL_TYPE]
+        kind, kinds = _kind(table), [*SERVICES, *_LOCAL_TYPES]
         if kind not in kinds:
             raise TargetError(
                 f"{FILE}, [targets.{name}]: type must be one of {listed(kinds)}, not {quoted(kind)}."
@@ -162,10 +175,10 @@ def _has_published(table: Table) -> bool:
     return isinstance(table.get(PUBLISHED), dict) or bool(service and service.has_published_version)
 
 
-def _local(name: str, version: str, needed: str, table: Table) -> NamedTarget:
-    reject_unknown("This type of target", table, {needed, *PACE_SETTINGS, *_DECLARED})
-    if not isinstance(table.get(needed), str):
-        raise ValueError(f'it needs {needed} = "…".')
+def _local(name: str, version: str, table: Table, needed: str, *others: str) -> NamedTarget:
+    reject_unknown("This type of target", table, {needed, *others, *PACE_SETTINGS, *_DECLARED})
+    if not isinstance(table.get(needed), list | dict if needed == "intents" else str):
+        raise ValueError(f"it needs {needed} = ….")
     names = [table.get(key, []) for key in ("intents", "entities")]
     if not all(isinstance(declared, list | dict) for declared in names):
         raise ValueError("intents and entities must be lists of names.")

@@ -31,6 +31,17 @@ def test_a_row_of_totals_is_not_a_case():
     assert (len(run), run.scale, run.suite.problems["row"].tolist()) == (2, "probability", [4])
 
 
+def test_class_numbers_match_though_pandas_wrote_one_column_as_floats():
+    assert (
+        nbw.score(run_of("text,y_true,y_pred\na,1,1.0\nb,2,2.0\nc,2,\nd,2,2.5\n")).summary["accuracy"] == 0.5
+    )
+
+
+def test_a_programs_word_for_nothing_is_nothing_unless_the_suite_tests_it():
+    run = run_of("text,expected,predicted,error\na,oos,nan,None\nb,null,null,-\n")
+    assert rows(run.predictions, "intent", "error") == [(None, None), ("null", None)]
+
+
 def test_scores_above_one_are_points():
     assert run_of("text,expected,predicted,score\nhi,greet,greet,7200.5\n").scale == "points"
 

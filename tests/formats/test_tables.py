@@ -59,6 +59,25 @@ def test_one_ragged_row_changes_nothing_about_the_others(body):
     assert regular.problems.equals(ragged.problems)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,intent\nhi,greet\ntext,intent\nbye,leave\n",
+        "| text | intent |\n|---|:---:|\n| hi | greet |\n| bye | leave |\n",
+        "text,label,label_text\nhi,0,greet\nbye,1,leave\n",
+        pd.DataFrame({"text": ["hi", "bye"], "intent": ["greet", "leave"]}).to_json(),
+    ],
+    ids=["joined files", "Markdown", "numbered labels", "pandas JSON"],
+)
+def test_tables_as_other_programs_leave_them(content):
+    assert pairs(suite_of(content)) == [("hi", "greet"), ("bye", "leave")]
+
+
+def test_a_list_of_intents_in_a_frame_is_not_taken_for_a_name():
+    with pytest.raises(nbw.SuiteError, match=r"Row 1 \('bye'\): intent is a list"):
+        nbw.load_suite(pd.DataFrame({"text": ["hi", "bye"], "intent": ["a", ["a", "b"]]}))
+
+
 def test_text_that_looks_like_something_else_stays_text():
     words = ["NA", "null", "007", "1e3", "TRUE", "  padded ", "A | B"]
     suite = suite_of("text,intent\n" + "".join(f"{word},{word}\n" for word in words))
@@ -178,6 +197,7 @@ def test_windows_1252_is_announced_with_a_sample_and_other_code_pages_can_be_nam
         (b"", "is empty"),
         (" \n\n", "is empty"),
         ("text,intent\n", "no cases"),
+        (b"\x1f\x8b\x08\x00", "gzip"),
         (bytes(range(256)) * 8, "is not text"),
         ("hello there,greet\nbye,leave\n", "no header row"),
     ],

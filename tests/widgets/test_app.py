@@ -98,7 +98,7 @@ def card_of(data, load=load_suite):
 @pytest.mark.parametrize(
     ("load", "data", "advice"),
     [
-        (load_suite, b"Ref,Wording\n1,hello\n", "Give the right one the heading 'text'. If the file"),
+        (load_suite, b"Ref,Wording\n1,hello\n", "Give the right one the heading 'text'."),
         (load_run, b"text,intent,said\nhello,greet,greet\n", "Give the right one the heading 'predicted'."),
         (load_run, b"text,expected,predicted,error\nhi,a,b,true\nho,a,a,false\n", "rename the column."),
         (load_suite, b"[%s, %s]" % (GOOD_CASE, BAD_CASE), "go on without them."),

@@ -3,7 +3,8 @@ import shutil
 import pytest
 
 import nlu_batch_widgets as nbw
-from tests.running.support import numbered
+from tests.formats.support import suite_of
+from tests.running.support import all_right, numbered
 
 RASA = '[targets.bot]\ntype = "rasa"\nurl = "http://127.0.0.1:9"\n'
 
@@ -55,3 +56,12 @@ def test_bad_settings_are_refused_before_a_run_is_made(workspace, folder, settin
         workspace.run(numbered(1), "bot")
     assert "hunter2" not in str(caught.value)
     assert len(workspace.runs()) == 0
+
+
+def test_zero_shot_can_be_a_named_target(workspace, folder, semantic):
+    intents = '{ refund = "I want my money back", delay = "My train is late" }'
+    (folder / "nlu-batch.toml").write_text(f'[targets.zero]\ntype = "zero_shot"\nintents = {intents}')
+    run = workspace.run(
+        suite_of("text,intent\nplease reimburse me,refund\nwe are running behind,delay"), "zero"
+    )
+    assert all_right(run)
