@@ -1,5 +1,6 @@
 """The JavaScript, styles and Vega that a widget needs, from this package alone: no build step, no network."""
 
+import hashlib
 import json
 from functools import cache
 from pathlib import Path
@@ -19,7 +20,8 @@ def script(folder: str) -> str:
     linker = (STATIC / "linker.js").read_text(encoding="utf-8")
     # A saved or exported notebook may put this text inside a <script> element.
     listing = json.dumps(sources).replace("<", "\\u003c")
-    return f'{linker}\nexport default (await importLinked({listing}, "main.js")).default;\n'
+    version = hashlib.sha256(listing.encode()).hexdigest()
+    return f'{linker}\nexport default linkedWidget({listing}, "{version}");\n'
 
 
 @cache

@@ -5,7 +5,7 @@
  * @param {Record<string, string>} sources The modules by file name. Their imports must not form a cycle.
  * @param {string} entry
  */
-export async function importLinked(sources, entry) {
+async function importLinked(sources, entry) {
   /** @type {Record<string, string>} */
   const addresses = {};
   /** @param {string} name @returns {string} */
@@ -25,4 +25,22 @@ export async function importLinked(sources, entry) {
   } finally {
     for (const address of Object.values(addresses)) URL.revokeObjectURL(address);
   }
+}
+
+/**
+ * Return the widget of `main.js`. anywidget gives up on a module that takes two seconds to load, as a few dozen
+ * imports can on a busy machine. So they wait for the first view, and are shared by all widgets on the page.
+ *
+ * @param {Record<string, string>} sources
+ * @param {string} version Differs if the sources do.
+ */
+export function linkedWidget(sources, version) {
+  const page = /** @type {any} */ (globalThis);
+  return {
+    /** @param {unknown} context */
+    async render(context) {
+      const main = await (page[Symbol.for(`nlu-batch-widgets.${version}`)] ??= importLinked(sources, "main.js"));
+      return main.default.render(context);
+    },
+  };
 }
