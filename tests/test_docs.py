@@ -15,7 +15,9 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
-def test_examples_run_and_print_what_they_say(page, samples, tmp_path, monkeypatch, capsys):
+def test_examples_run_and_print_what_they_say(page, samples, tmp_path, monkeypatch, capsys, request):
+    if page.name == "semantic.md":
+        request.getfixturevalue("semantic")
     shutil.copytree(samples, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "example"}
