@@ -174,7 +174,8 @@ class Suite:
             raise SuiteError(
                 f"The suite {quoted(self.name)} has nothing to score: no case has an expected intent, trait, "
                 f"entity or response.{others} Add labels, or name their column with "
-                "columns={'intent': …} or --column intent=…."
+                "columns={'intent': …} or --column intent=…. To have a language model judge the answers, "
+                "run it with methods='General quality' or --method general_quality."
             )
 
     def save(

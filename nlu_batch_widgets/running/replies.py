@@ -27,7 +27,8 @@ from ..targets.base import CallError, Context, Failure
 from ..targets.secrets import Secrets, without_secrets
 
 _FIELDS = tuple(field.name for field in fields(Prediction))
-_OTHER_NAMES = {"label": "intent", "intent_ranking": "ranking", "answer": "response"}
+_OTHER_NAMES = {"label": "intent", "intent_ranking": "ranking"}
+_OTHER_NAMES |= {"answer": "response", "reply": "response", "tools": "capabilities"}
 _OTHER_NAMES |= dict.fromkeys(("conf", "prob", "probability", "score"), "confidence")
 _LIKE_AN_INTENT = re.compile(r"intent|^(name|category|class|tag|pred\w*)$", re.I)
 _FOREIGN_LOOP = re.compile("to a different (event )?loop|Event loop is closed|be used inside a task")
@@ -87,8 +88,8 @@ class Answer(NamedTuple):
 
 def answer_to(question: Question, reply: Any, latency: float) -> Answer:
     """Return the reply as a row. One that makes no sense is that case's error."""
-    if question.setting.wants_response and isinstance(reply, str):
-        reply = Prediction(response=reply)
+    if question.setting.wants_response and (isinstance(reply, str | Real) or _is_messages(reply)):
+        reply = Prediction(response=None if _is_missing(reply) else reply)
     if type(reply) is str:
         return Answer(question.case, latency, _name(reply))
     try:
@@ -121,6 +122,10 @@ def _failure(question: Question, message: str) -> Failure:
 def _shown(question: Question, value: Any) -> str | None:
     text, secrets = optional_text(value), question.setting.secrets
     return secrets.hide(text) if text and secrets else text
+
+
+def _is_messages(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
 def _prediction(reply: Any) -> Prediction:
@@ -191,6 +196,11 @@ def _names(values: Any) -> list[str] | None:
     return [name for value in ([values] if isinstance(values, str) else values) if (name := _name(value))]
 
 
+def _shown_names(question: Question, values: Any) -> list[str] | None:
+    names = _names(values)
+    return names and [str(_shown(question, name)) for name in names]
+
+
 def _row(question: Question, prediction: Prediction, latency: float) -> Answer:
     intent, tied = prediction.intent, None
     if isinstance(intent, list | tuple):
@@ -208,6 +218,7 @@ def _row(question: Question, prediction: Prediction, latency: float) -> Answer:
     for entity, start, end, *_ in entities:
         if start is not None and not 0 <= start < end <= len(question.text):
             raise ValueError(misplaced(entity, start, end, len(question.text)))
+    response: Any = prediction.response
     return Answer(
         question.case,
         latency,
@@ -216,11 +227,9 @@ def _row(question: Question, prediction: Prediction, latency: float) -> Answer:
         confidence,
         _names(prediction.traits),
         _shown(question, prediction.reason),
-        _shown(question, prediction.response),
-        _names(prediction.capabilities),
-        [str(_shown(question, source)) for source in _names(prediction.sources) or ()]
-        if prediction.sources
-        else None,
+        _shown(question, "\n\n".join(response) if _is_messages(response) else response),
+        _shown_names(question, prediction.capabilities),
+        _shown_names(question, prediction.sources or None),
         entities,
         with_details(ranking, prediction.details),
     )

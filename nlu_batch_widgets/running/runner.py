@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import TargetError
-from ..methods import Methods, builtin_methods, checks_of
+from ..methods import GENERAL_QUALITY, Methods, builtin_methods, checks_of
 from ..run import Run
 from ..suite import Suite
 from .completing import complete
@@ -63,6 +63,8 @@ def run_suite(
     """
     builtin = builtin_methods(methods)
     run = unasked_run(suite, target, builtin)
+    if judge and not (run.suite.has_labels or run.suite.tests_answers):
+        run = unasked_run(suite, target, GENERAL_QUALITY)
     if builtin == []:
         judge = False
     if resume is not None:

@@ -103,3 +103,24 @@ def test_a_lost_worker_does_not_get_an_agent_asked_twice(tmp_path):
         run = nbw.run_suite(talks("a1", "b1"), agent, executor=pool, concurrency=1)
     assert (tmp_path / "heard").read_text() == "a1 b1 "
     assert run.predictions["error"].notna().tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("reply", "response"),
+    [(42, "42"), (["a", "b"], "a\n\nb"), ({"reply": ["a", "b"]}, "a\n\nb"), (float("nan"), None)],
+)
+def test_a_number_or_a_list_of_messages_is_an_answer_too(reply, response):
+    run = nbw.run_suite(talks("a1"), lambda text: reply)
+    assert rows(run.predictions, "intent", "response", "error") == [(None, response, None)]
+
+
+def test_a_key_among_the_tools_used_is_hidden(monkeypatch):
+    monkeypatch.setenv("BOT_KEY", "sk-0123456789")
+    run = nbw.run_suite(talks("a1"), lambda text: {"answer": "hi", "tools": ["get(sk-0123456789)"]})
+    assert run.predictions["capabilities"][0] == ("get([hidden])",)
+
+
+def test_a_string_taken_for_the_intent_says_how_to_return_an_answer():
+    suite = talks("a1")
+    suite.cases["intent"] = "greet"
+    assert "`response`" in nbw.score(nbw.run_suite(suite, Agent())).answers["reason"][0]

@@ -99,3 +99,8 @@ def test_what_will_be_invalid_is_said_before_any_call(method, gap):
         with pytest.raises(UserWarning, match=gap):
             nbw.run_suite(questions(("a", "x"), ("b", None)), asked.append, methods=method)
     assert asked == []
+
+
+def test_bare_questions_get_general_quality_when_a_judge_is_given():
+    run = nbw.run_suite(nbw.load_suite(pd.DataFrame({"question": ["a"]})), echo, judge=Judge())
+    assert rows(nbw.score(run).answers, "method", "state") == [("general_quality", "pass")]

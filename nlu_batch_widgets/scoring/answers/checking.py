@@ -20,6 +20,7 @@ from .registry import SCORERS
 from .verdicts import Material, Scorer, State, Verdict, verdict_columns
 
 _NO_REPLY = "The agent gave no answer."
+_ONLY_AN_INTENT = "The agent gave an intent but no answer. A function returns its answer as `response`."
 
 
 @dataclass
@@ -169,6 +170,7 @@ def _findings(material: Material, checks: pd.DataFrame, scorer: Scorer, *, is_bu
         silent &= said["capabilities"].isna().to_numpy()[cases]
     # Later lines overrule earlier ones.
     found.overrule(silent, State.FAIL, _NO_REPLY)
+    found.overrule(silent & said["intent"].notna().to_numpy()[cases], State.FAIL, _ONLY_AN_INTENT)
     for column in checks["lacks"].dropna().unique():
         reason = f"The case has no {column.replace('_', ' ')}. Fill that in, or test the case another way."
         found.overrule((checks["lacks"] == column).to_numpy(), State.INVALID, reason)
