@@ -40,7 +40,18 @@ METHODS = {
     CAPABILITY_USE: Method("Capability use", ("expected_capabilities",), other_spellings=("tooluse",)),
     GENERAL_QUALITY: Method("General quality", (), is_judged=True, other_spellings=("answerquality",)),
 }
-_BY_SPELLING = {
+_IN_BRACKETS = re.compile(r"\(([^()]*)\)$")
+SHORT_NAMES = {
+    "exact": EXACT_MATCH,
+    "keyword": KEYWORD_MATCH,
+    "keywords": KEYWORD_MATCH,
+    "meaning": COMPARE_MEANING,
+    "capability": CAPABILITY_USE,
+    "capabilities": CAPABILITY_USE,
+    "quality": GENERAL_QUALITY,
+}
+"""These name a method where one is asked for, but are too common to show that a column holds methods."""
+_BY_SPELLING = SHORT_NAMES | {
     spelling: name
     for name, method in METHODS.items()
     for spelling in (name.replace("_", ""), *method.other_spellings)
@@ -63,7 +74,7 @@ class Check(NamedTuple):
 
 def check_of(text: str) -> Check:
     """Read a method's name, in any spelling, and its setting: a pass score, or `any` for keywords."""
-    name, _, setting = (part.strip() for part in text.partition(":"))
+    name, _, setting = (part.strip() for part in _IN_BRACKETS.sub(r":\1", text).partition(":"))
     method = _BY_SPELLING.get(re.sub(r"[\W_]+", "", name.casefold()))
     if method is None:
         titles = listed(method.title for method in METHODS.values())

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 
+import pandas as pd
+
 from ..errors import SuiteError
 from ..frames import NAMES, Column, conform, filled, nonempty, objects, plain, where
 from ..keywords import split_keywords
@@ -39,6 +41,18 @@ def read_answers(table: Table, draft: Draft, usual_methods: tuple[str, ...] = ()
     draft.cases = conform(draft.cases.assign(**columns), CASE_COLUMNS | ANSWER_COLUMNS)
     set_score = _read_set(table, draft, usual_methods)
     _read_methods(draft, table.column("pass_score"), set_score)
+    _doubt_turn_order(table, draft)
+
+
+def _doubt_turn_order(table: Table, draft: Draft) -> None:
+    if draft.cases["conversation"].count():
+        turns = pd.to_numeric(table.named("turn"), errors="coerce")
+        draft.warn(
+            where(turns.groupby(draft.cases["conversation"].to_numpy()).diff() < 0),
+            lambda _: (
+                "its turn is lower than the one before, and turns are sent in row order. Sort the rows."
+            ),
+        )
 
 
 def split_names(cell: str) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from .source import Source
 _INPUTS = {
     "expected_response": "an expected response",
     "keywords": "keywords or an expected response",
-    "expected_capabilities": "expected capabilities",
+    "expected_capabilities": "expected capabilities, in a column of that name",
 }
 
 

@@ -1,6 +1,10 @@
 """Knows what people call the columns that test an answer, and whether a table means them so."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from ..frames import Column
 
 Roles = Mapping[str, Sequence[str]]
 """For each role, its names in order of preference; names on one line are equally good."""
@@ -46,6 +50,22 @@ _SIGNS_WITHOUT_LABELS = {
     "conversation": "conversation conversationnumber",
 }
 _BARE_TRUTH = "expected groundtruth truth gold"
+_SENTENCE = re.compile(r"\s\S{1,40}[.!](\s|$)|。")
+
+
+class Seen(NamedTuple):
+    """What a table's cells show, where its header leaves a doubt."""
+
+    methods: bool = False
+    sentences: bool = False
+
+
+def holds_sentences(name: str, cells: Column) -> bool:
+    """Whether a column such as "expected" holds answers. An intent may be a question, but has no stop."""
+    if name not in words_of(_BARE_TRUTH):
+        return False
+    written = [cell for cell in cells.head(100) if isinstance(cell, str) and cell.strip()]
+    return 2 * sum(bool(_SENTENCE.search(cell)) for cell in written) > len(written)
 
 
 def words_of(*tiers: str) -> set[str]:
@@ -58,16 +78,16 @@ def plain_signs(left_out: Collection[str] = ()) -> set[str]:
     return words_of(*(ANSWER_ROLES[role][0] for role in roles))
 
 
-def with_answers(roles: Roles, names: set[str], chosen: Mapping[str, str | None], has_methods: bool) -> Roles:
+def with_answers(roles: Roles, names: set[str], chosen: Mapping[str, str | None], seen: Seen) -> Roles:
     """Return the roles to look for among these names: with those of answers, if the table tests any."""
 
     def has(role: str, *tiers: str) -> bool:
         return bool(chosen[role] if role in chosen else names & words_of(*(tiers or roles.get(role, ()))))
 
-    is_run = "response" in roles
+    is_run, has_methods = "response" in roles, seen.methods
     is_plain = has_methods or bool(names & plain_signs(chosen)) or any(map(chosen.get, ANSWER_ROLES))
     answers: dict[str, Sequence[str]] = dict(ANSWER_ROLES)
-    if _has_bare_truth(roles, names) and not {"intent", "expected_response"} & chosen.keys():
+    if _has_bare_truth(roles, names, seen) and not {"intent", "expected_response"} & chosen.keys():
         is_plain, answers["expected_response"] = True, (_BARE_TRUTH,)
     has_labels = any(map(has, ("intent", "entities", "traits")))
     has_response = has("response")
@@ -106,12 +126,13 @@ def with_replies(roles: Roles, *, has_intents: bool) -> Roles:
     }
 
 
-def _has_bare_truth(roles: Roles, names: set[str]) -> bool:
-    """Between a question and its answer, with no word of intents, "ground truth" is the right answer."""
+def _has_bare_truth(roles: Roles, names: set[str], seen: Seen) -> bool:
+    """With no word of intents, "ground truth" is the right answer if it holds sentences, or stands between
+    a question and its answer."""
+    is_between = names & {"question", "prompt"} and names & words_of(ACTUAL_RESPONSE, "answer response")
     return bool(
-        names & {"question", "prompt"}
+        (is_between or seen.sentences)
         and names & words_of(_BARE_TRUTH)
-        and names & words_of(ACTUAL_RESPONSE, "answer response")
         and not names & words_of(ANSWER_ROLES["expected_response"][0], "actual", roles["intent"][1])
         and not any("intent" in name or name.startswith("pred") for name in names - words_of(ACTUAL_RESPONSE))
     )

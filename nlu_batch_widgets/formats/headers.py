@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..errors import listed, quoted
-from .answer_headers import ACTUAL_RESPONSE, ANSWER_ROLES, Roles, with_answers, with_replies
+from .answer_headers import ACTUAL_RESPONSE, ANSWER_ROLES, Roles, Seen, with_answers, with_replies
 from .source import Source
 
 _TRUTH = ("expected", "true", "gold", "golden", "correct", "groundtruth", "labeled", "labelled", "target")
@@ -130,8 +130,8 @@ def find_header(source: Source, rows: Sequence[Sequence[str]]) -> tuple[int, int
     return commented or lone
 
 
-def assign_roles(source: Source, header: Sequence[str], *, has_methods: bool = False) -> dict[str, int]:
-    """Return the position of the column that plays each role. `has_methods`: its cells name test methods."""
+def assign_roles(source: Source, header: Sequence[str], seen: Seen) -> dict[str, int]:
+    """Return the position of the column that plays each role."""
     names = [squeezed(name) for name in header]
     chosen = _chosen(source)
     assigned: dict[str, int] = {}
@@ -175,7 +175,7 @@ def assign_roles(source: Source, header: Sequence[str], *, has_methods: bool = F
                 roles = {"response": roles["response"], **roles}
     else:
         free = {name for index, name in enumerate(names) if index not in assigned.values()}
-        roles = with_answers(roles, free, chosen, has_methods)
+        roles = with_answers(roles, free, chosen, seen)
     for role, tiers in roles.items():
         assign(role, tiers)
     if (

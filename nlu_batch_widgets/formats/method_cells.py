@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from ..errors import SuiteError, quoted
-from ..methods import KEYWORD_MATCH, METHODS, Check, check_of
+from ..methods import KEYWORD_MATCH, METHODS, SHORT_NAMES, Check, check_of
 from .cells import NO_NUMBER
 
 _METHOD_BREAK = re.compile(r"[;|\n+&]|(?<!\d),|,(?!\d)| and ")
@@ -37,6 +37,8 @@ def written_check(text: str) -> Check:
 
 
 def names_methods(cell: str) -> bool:
+    if cell.strip().casefold() in SHORT_NAMES:
+        return False
     try:
         return bool([written_check(text) for text in method_texts(re.sub(r"""[\[\]"']""", "", cell))])
     except SuiteError:

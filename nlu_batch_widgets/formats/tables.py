@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from ..errors import Problem, listed, quoted
 from ..frames import TEXT, Array, Column, filled, is_written, plain, texts, where
+from .answer_headers import Seen, holds_sentences
 from .delimited import ROWS_SEARCHED_FOR_A_HEADER, BrokenRow, delimited_rows, find_dialect, regular_columns
 from .finishing import check_count
 from .formulas import without_guards
@@ -68,8 +69,9 @@ class Table:
 
     @cached_property
     def roles(self) -> dict[str, int]:
-        has_methods = any(holds_methods(*column) for column in zip(self.header, self.cells, strict=True))
-        return assign_roles(self.source, self.header, has_methods=has_methods)
+        methods = any(map(holds_methods, self.header, self.cells))
+        sentences = any(map(holds_sentences, map(squeezed, self.header), self.cells))
+        return assign_roles(self.source, self.header, Seen(methods, sentences))
 
     def _ends_with_totals(self) -> bool:
         last = [
@@ -218,7 +220,7 @@ def table_of_rows(source: Source, rows: Iterator[list[str]]) -> Table:
     found = find_header(source, head)
     if found is None:
         likely = max(head[:5], key=lambda row: sum(bool(cell.strip()) for cell in row), default=[])
-        assign_roles(source, likely)
+        assign_roles(source, likely, Seen())
         raise source.error(missing_column("text", likely))
     index, _ = found
     header, body = head[index], chain(head[index + 1 :], rows)

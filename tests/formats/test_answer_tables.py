@@ -161,3 +161,21 @@ def test_a_table_with_only_expected_answers_is_no_run():
 def test_the_response_of_an_intent_run_is_no_test_of_answers():
     run = run_of("question,expected,predicted,response\nhi,greet,greet,Hello\n")
     assert (run.suite.tests_answers, pairs(run.suite)) == (False, [("hi", "greet")])
+
+
+@pytest.mark.parametrize("name", ["ground_truth", "expected"])
+def test_a_bare_truth_is_an_answer_if_it_holds_sentences_and_else_an_intent(name):
+    answers = suite_of(f"question,{name}\nOpen when?,We open at nine.\n")
+    assert rows(answers.cases, "intent", "expected_response") == [(None, "We open at nine.")]
+    assert not suite_of(f"question,{name}\na,faq.hours\nb,When do you open?\n").tests_answers
+
+
+def test_a_methods_short_name_is_read_but_makes_no_intent_suite_test_answers():
+    suite = suite_of("question,expected answer,method\nhi,Hello,exact\n")
+    assert suite.cases["methods"].tolist() == [("exact_match",)]
+    assert not suite_of("text,intent,method\nhi,greet,keyword\n").tests_answers
+
+
+def test_turns_that_are_numbered_out_of_order_are_pointed_out():
+    suite = suite_of("conversation,turn,question,answer\n1,2,b,x\n2,1,c,x\n1,1,a,x\n")
+    assert suite.problems["row"].tolist() == [4] and "Sort the rows" in messages(suite)

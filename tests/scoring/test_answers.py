@@ -180,6 +180,12 @@ def test_a_function_can_test_a_suite_of_bare_questions():
     assert nbw.score(run, methods=str.istitle).summary["pass_rate"] == 0.5
 
 
+def test_a_method_has_a_short_name_and_takes_its_setting_in_brackets():
+    run = nbw.load_run(pd.DataFrame({"text": ["q"], "expected_response": ["a b"], "response": ["a"]}))
+    report = nbw.score(run, methods=["exact", "Keywords (any)", "Text similarity (80)"])
+    assert report.answers["state"].tolist() == ["fail", "pass", "fail"]
+
+
 async def waits(answer):
     return True
 
