@@ -46,15 +46,15 @@ _REASON = {"type": "string"}
 
 
 class _Comparison(Struct):
-    reason: str
     score: float
+    reason: str = ""
 
 
-class _Quality(Struct):
-    reason: str
+class _Quality(Struct, kw_only=True):
     relevant: bool
     complete: bool
     attempted: bool
+    reason: str = ""
 
 
 class _GroundedQuality(_Quality):
@@ -90,8 +90,10 @@ class ChatJudge(Service):
         messages = about_data(_COMPARE, _shown(exhibit, expected_answer=exhibit.expected))
         schema = exactly(reason=_REASON, score={"type": "integer", "enum": list(range(101))})
         said = await self._model.structured_reply(connection, messages, schema, _Comparison)
-        if not 0 <= said.score <= 100:
-            raise self._model.unusable("score", "gave a score that is not from 0 to 100", f"{said.score:g}")
+        # A model that says 0.9 means 90, or has misread the scale in some other way.
+        if not (said.score == 0 or 1 <= said.score <= 100):
+            fault = "gave a score that is no whole number from 0 to 100"
+            raise self._model.unusable("score", fault, f"{said.score:g}")
         return Prediction(confidence=said.score, reason=said.reason.strip())
 
     async def _quality(self, connection: Connection, exhibit: Exhibit) -> Prediction:

@@ -34,6 +34,13 @@ def test_nothing_is_sent_until_retry_after_has_passed(headers):
     assert mock.calls[1].time - mock.calls[0].time >= 0.69
 
 
+def test_a_wait_of_hours_stops_the_run_and_says_when_to_resume():
+    mock = RasaMock(interfere=faults.first(faults.reply(429, "", {"Retry-After": "7200"})))
+
+    with pytest.raises(nbw.TargetError, match=r"2\.0 hours: resume then"):
+        run_on(mock)
+
+
 @pytest.mark.parametrize("value", ["soon", "nan", "inf", "-5"])
 def test_a_senseless_retry_after_is_an_ordinary_429(value):
     mock = RasaMock(interfere=faults.first(faults.reply(429, "", {"Retry-After": value})))

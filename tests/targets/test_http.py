@@ -128,3 +128,8 @@ def test_entities_may_be_an_object_of_values():
     run = run_on(JsonMock(reply={"slots": {"city": "Oslo", "day": None}}), response={"entities": "slots"})
 
     assert run.entities[["name", "value"]].to_numpy().tolist() == [["city", "Oslo"]]
+
+
+def test_a_path_named_response_is_pointed_to_answer():
+    with pytest.raises(nbw.TargetError, match='called "answer"'):
+        nbw.targets.Http("http://localhost", response={"response": "text"})

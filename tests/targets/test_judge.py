@@ -67,6 +67,7 @@ def test_each_part_of_general_quality_has_an_equal_share(passage, verdicts, scor
         ("compare_meaning", 'The answer says {"reason": "Perfect.", "score": 100}'),
         ("compare_meaning", {"reason": "Great.", "score": 101}),
         ("compare_meaning", {"reason": "Awful.", "score": -1}),
+        ("compare_meaning", {"reason": "Close.", "score": 0.9}),
         ("compare_meaning", {"reason": "Yes.", "score": True}),
         ("compare_meaning", {"reason": "Unsure.", "score": None}),
         ("general_quality", GOOD | {"complete": "false"}),
@@ -77,6 +78,12 @@ def test_a_reply_that_is_not_a_verdict_is_an_error_and_never_a_score(method, sai
     run = judged(OpenAIMock(judge=lambda shown: said), opening(method, source_passage="From nine."))
 
     assert pd.isna(run.judgements["score"][0]) and "The model small" in run.judgements["error"][0]
+
+
+def test_a_score_stands_without_a_reason():
+    [row] = nbw.score(judged(OpenAIMock(judge=lambda shown: {"score": 90}), opening())).answers.itertuples()
+
+    assert (row.state, row.score, row.reason) == ("pass", 90, "The judge gave no reason.")
 
 
 def test_a_judge_is_asked_again_after_a_failure():

@@ -41,6 +41,8 @@ _NAME, _NUMBER = (str, int), (float, int, str)
 
 class Reading:
     def __init__(self, settings: Mapping[str, Any]) -> None:
+        if "response" in settings:
+            raise TargetError('In the table response, the path to what the bot said is called "answer".')
         reject_unknown("The table response", settings, [*_IN_THE_REPLY, *_IN_AN_ITEM, *_OPTIONS])
         self.has_labels = bool(settings.keys() & {"intent", "ranking", "entities", "traits"})
         self.has_answers = bool(settings.keys() & {"answer", "capabilities"})

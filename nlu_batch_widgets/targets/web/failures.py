@@ -14,6 +14,7 @@ from ...prediction import optional_text
 from ..secrets import Secrets
 
 _LONGEST_QUOTE = 300
+_HOUR = 3_600
 _MESSAGE_KEYS = ("error", "errors", "message", "msg", "detail", "error_description", "title")
 _CODE_KEYS = ("code", "type", "reason", "param")
 _MARKUP = re.compile(r"<(style|script)\b.*?</\1>|</?[a-z!][^<>]*>", re.I | re.S)
@@ -41,6 +42,10 @@ class Diagnosis(NamedTuple):
 
 def usual_diagnosis(refusal: Refusal) -> Diagnosis:
     status = refusal.status
+    if status == 429 and (refusal.wait or 0) > _HOUR:
+        return Diagnosis(
+            f"It asks for a wait of {(refusal.wait or 0) / _HOUR:.1f} hours: resume then.", True, True
+        )
     if status == 429:
         return Diagnosis("It is being asked too quickly: lower rate or concurrency.", True, throttled=True)
     if status in (401, 403):
