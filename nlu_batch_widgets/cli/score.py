@@ -42,14 +42,14 @@ def score(
     if path and run_id is None:
         run = load_run(path, suite=suite, **reading)
         mention_problems(run.suite, suite or path)
+        run = _judged(run, workspace, methods) if judge else run
     elif run_id is not None and not (path or suite):
         from ..workspace import Workspace
 
-        run = Workspace(workspace).load_run(run_id)
+        stored = Workspace(workspace)
+        run = stored.judge(run_id, methods=methods or None) if judge else stored.load_run(run_id)
     else:
         raise click.UsageError("Give either a RESULTS file, with or without --suite, or --run RUN.")
-    if judge:
-        run = _judged(run, workspace, methods)
     report = scored(run, threshold, counting, methods)
     if out:
         (report if out.suffix.lower() in WRITERS else run).save(out)

@@ -88,6 +88,10 @@ def judge(
         methods: As in `score`, if you will score with other methods than the suite's.
         pace: `concurrency`, `rate`, `timeout` and `retries`, for the judge's calls.
     """
+    return judged(run, judge, methods, None, progress=progress, **pace)
+
+
+def judged(run: Run, judge: Any, methods: Methods, memory: Memory | None, **options: Any) -> Run:
     checks = checks_of(run.suite, builtin_methods(methods))
     model = judge_for(checks, judge)
     warn_of_gaps(run, checks, model)
@@ -95,7 +99,7 @@ def judge(
         return run
     run = replace(run, stopped=run.stopped if run.partial else "")
     return with_judgements(
-        run, checks, model, chosen=judge is not None, retry_errors=True, progress=progress, **pace
+        run, checks, model, chosen=judge is not None, retry_errors=True, memory=memory, **options
     )
 
 

@@ -11,9 +11,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..formats.saved_runs import packed
+from ..methods import Methods
 from ..run import Run
 from ..running.plans import unasked_run
-from ..running.runner import ask_and_judge
+from ..running.runner import ask_and_judge, judged
 from ..targets.secrets import without_secrets
 from . import locks, runs
 from .settings import Settings
@@ -54,6 +55,21 @@ def carry_out(
         raise
     with store.reading() as db:
         return replace(run, notes=runs.facts_of(store, db, run_id)["notes"])
+
+
+def judge_stored(store: Store, run_id: int, judge: Any, methods: Methods, **options: Any) -> Run:
+    """Judge a run that has ended, and store it again, with the same ending."""
+    with store.reading() as db:
+        facts = runs.facts_of(store, db, run_id)
+    with claimed(store, run_id):
+        run = runs.read(store, run_id, to_resume=True)
+        run = replace(run, stopped=facts["stopped"], stop_reason=facts["stop_reason"])
+        journal = runs.Journal(store, run_id, run)
+        try:
+            run = judged(run, judge, methods, journal, **options)
+        finally:
+            journal.close(run)
+    return run
 
 
 def _record_failure(store: Store, run_id: int, reason: str) -> None:

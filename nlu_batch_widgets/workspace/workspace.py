@@ -14,6 +14,7 @@ from ..errors import SuiteError, TargetError
 from ..formats import load_suite
 from ..formats.loading import rechecked
 from ..formats.source import Readable, read_source
+from ..methods import Methods
 from ..run import Run, checked_notes
 from ..running.plans import checked_pace, unasked_run
 from ..running.progress import Progress
@@ -200,6 +201,19 @@ class Workspace:
         options |= {"progress": progress, "executor": executor}
         with execution.claimed(self._store, run_id):
             return announced(execution.carry_out(self._store, run_id, lambda: target, judge, **options))
+
+    def judge(
+        self,
+        run_id: int,
+        judge: Any = None,
+        *,
+        methods: Methods = None,
+        progress: Progress = None,
+        **pace: Any,
+    ) -> Run:
+        """Judge what a stored run lacks, by default with `[llm]`, and keep the judgements in it."""
+        model, options = self.language_model() if judge is None else judge, checked_pace(**pace)
+        return execution.judge_stored(self._store, int(run_id), model, methods, progress=progress, **options)
 
     def wait(self, run_id: int, timeout: float | None = None) -> Run:
         """Return a run once it is no longer running, or as it stands after `timeout` seconds."""

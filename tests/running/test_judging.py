@@ -104,3 +104,13 @@ def test_what_will_be_invalid_is_said_before_any_call(method, gap):
 def test_bare_questions_get_general_quality_when_a_judge_is_given():
     run = nbw.run_suite(nbw.load_suite(pd.DataFrame({"question": ["a"]})), echo, judge=Judge())
     assert rows(nbw.score(run).answers, "method", "state") == [("general_quality", "pass")]
+
+
+def test_a_stored_run_keeps_later_judgements_and_the_workspace_remembers_them(tmp_path):
+    workspace, suite, judge = nbw.Workspace(tmp_path), questions(("a", "re a")), Judge()
+    run = workspace.run(suite, echo, judge=False)
+    workspace.judge(run.id, judge)
+    stored = workspace.load_run(run.id)
+    assert (states(stored), stored.status) == (["pass"], "success")
+    workspace.run(suite, echo, judge=judge)
+    assert judge.seen == ["a"]
