@@ -35,6 +35,7 @@ export function utteranceTable(kernel, light) {
   const caption = make("div", "caption", { role: "status" });
   const { about } = kernel.state;
   const search = searchBox(about.methods.length ? "Search questions and answers" : "Search utterances", (search) => kernel.choose({ search }));
+  search.element.classList.toggle("nbw-long", about.methods.length > 0);
   const groups = Object.entries(GROUPS).map(([section, title]) => {
     const count = span("group-count");
     return { section, count, element: button("group", () => kernel.choose({ section }), title, count) };
