@@ -20,7 +20,6 @@ from .replies import Answer, Question
 
 _SAVE_SECONDS = 0.25
 _GRACE_SECONDS = 1.0
-_STAGGER_SECONDS = 0.05
 _FIRST_BACKOFF = 0.25
 _LONGEST_BACKOFF = 10.0
 _LONGEST_WAIT = 3_700.0
@@ -74,7 +73,7 @@ class Engine:
             if self._plan.pace.timeout and not self._plan.remote:
                 caller = with_timeout(caller, self._plan.pace.timeout)
             count = min(self._plan.pace.concurrency, len(self._pending))
-            workers = {asyncio.create_task(self._work(caller, number / count)) for number in range(count)}
+            workers = {asyncio.create_task(self._work(caller)) for _ in range(count)}
             try:
                 while workers and not self.stopping:
                     ended, workers = await asyncio.wait(
@@ -115,9 +114,7 @@ class Engine:
             self._unsaved += good
             self.done += len(good)
 
-    async def _work(self, caller: Caller, place: float) -> None:
-        # Calls that start together come back together, and then queue for this one thread, round after round.
-        await asyncio.sleep(place * _STAGGER_SECONDS)
+    async def _work(self, caller: Caller) -> None:
         pending, rested = self._pending, monotonic()
         while pending and not self.stopping:
             if self._agenda.conversations or (self._plan.acts and self._save):

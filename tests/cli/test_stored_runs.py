@@ -84,7 +84,6 @@ def test_ctrl_c_keeps_what_was_answered(cli, folder):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     until(lambda: "2" in calls(folder))
     process.send_signal(signal.SIGINT)

@@ -48,12 +48,14 @@ def _verdicts(texts: list[str]) -> Iterator[Verdict]:
     products = np.bincount(pair[both], counts[both] * counts[both + 1], pairs)
     # Rounded, so that a cosine of just 0.7 reaches a pass score of 70.
     scores = np.round(100 * products / np.sqrt(np.maximum(squares[::2] * squares[1::2], 1)), 10)
-    shared, wanted = np.bincount(pair[both], minlength=pairs), np.bincount(text, minlength=len(texts))[1::2]
-    for index, (score, has, of) in enumerate(
-        zip(scores.tolist(), shared.tolist(), wanted.tolist(), strict=True)
-    ):
+    shared, sizes = np.bincount(pair[both], minlength=pairs), np.bincount(text, minlength=len(texts))
+    rows = zip(
+        *(column.tolist() for column in (scores, shared, sizes[1::2], sizes[::2] - shared)), strict=True
+    )
+    for index, (score, has, of, others) in enumerate(rows):
         if of:
-            yield Verdict(None, f"The answer has {has} of the expected one's {of} different terms.", score)
+            reason = f"The answer has {has} of the expected one's {of} different terms, and {others} besides."
+            yield Verdict(None, reason, score)
         else:
             same = texts[2 * index].strip() == texts[2 * index + 1].strip()
             yield Verdict(None, "The expected answer has no words, so it was compared whole.", 100.0 * same)

@@ -12,6 +12,7 @@ _PAGE_ADVICE = {
         r"Give the right one the heading '\1'."
     ),
     r"name their column with columns=\{'intent': …\} or --column intent=…": "head their column 'intent'",
+    r" To have a language model judge the answers, run it with methods=.*": "",
     r"leave the column out with columns=\{'error': None\} or --column error=": "rename the column",
     r"name the encoding with encoding= or --encoding": "save the file as UTF-8",
     r" or name its encoding, as in encoding='\w+' or --encoding \w+": "",
