@@ -102,7 +102,9 @@ def dashboard(folder, tmp_path_factory):
     (data / "kernels" / "python3").mkdir(parents=True)
     spec = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
     (data / "kernels" / "python3" / "kernel.json").write_text(json.dumps(spec))
-    with started(COMMAND, cwd=folder, env=os.environ | {"JUPYTER_PATH": str(data)}) as running:
+    # pytest-xdist leaves an empty entry in PYTHONPATH, which Python takes for the current folder.
+    environment = os.environ | {"JUPYTER_PATH": str(data), "PYTHONPATH": ""}
+    with started(COMMAND, cwd=folder, env=environment) as running:
         yield running
 
 
