@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from .frames import Column, plain, texts
-from .identity import derived_ids, text_hashes
+from .identity import in_hex, text_hashes
 from .methods import CAPABILITY_USE, GENERAL_QUALITY, KEYWORD_MATCH
 from .run import Run
 
@@ -60,5 +60,4 @@ def exhibits(run: Run, checks: pd.DataFrame) -> Column:
 
 def exhibit_keys(shown: Column) -> Column:
     """Return the `key` under which each exhibit's judgement is kept."""
-    keys = text_hashes(shown)
-    return derived_ids(keys, keys * 0)
+    return in_hex(text_hashes(shown))

@@ -37,8 +37,11 @@ def conversations(cases: pd.DataFrame) -> list[list[int]]:
 
 def derived_ids(keys: Array, repeats: Array | None = None) -> Column:
     """Return 16 hex digits for each utterance key and which repeat of it this is."""
-    mixed = keys + (repeat_numbers(keys) if repeats is None else repeats).astype(np.uint64) * _SPREAD
-    digits = pa.py_buffer(hexlify(mixed.astype(">u8").data))
+    return in_hex(keys + (repeat_numbers(keys) if repeats is None else repeats).astype(np.uint64) * _SPREAD)
+
+
+def in_hex(keys: Array) -> Column:
+    digits = pa.py_buffer(hexlify(keys.astype(">u8").data))
     offsets = np.arange(len(keys) + 1, dtype=np.int64) * 16
     return texts(pa.LargeStringArray.from_buffers(len(keys), pa.py_buffer(offsets), digits))
 

@@ -136,7 +136,7 @@ def checks_of(suite: Suite, instead: Iterable[str] | None = None) -> pd.DataFram
     `lacks` names the column that its method needs and it has left empty, or is missing.
     """
     groups: list[tuple[Array, Iterable[str]]] = []
-    cases = suite.cases
+    cases, filled = suite.cases, _filled_cells(suite)
     if instead is not None:
         groups = [(np.arange(len(suite)), instead)]
     elif suite.tests_answers:
@@ -144,8 +144,7 @@ def checks_of(suite: Suite, instead: Iterable[str] | None = None) -> pd.DataFram
         codes, lists = pd.factorize(cases["methods"].take(own))
         groups = [(own[codes == code], texts) for code, texts in enumerate(lists)]
         others = np.setdiff1d(np.arange(len(suite)), own, assume_unique=True)
-        groups += [(others, suite.methods)] if suite.methods else _suggested(suite, others)
-    filled = _filled_cells(suite)
+        groups += [(others, suite.methods)] if suite.methods else _suggested(suite, others, filled)
     parts = [pd.DataFrame({"case": np.empty(0, np.int64), **Check("")._asdict(), "lacks": None})]
     for rows, texts in groups:
         for check in {check.method: check for check in map(check_of, texts)}.values():
@@ -168,9 +167,9 @@ def _filled_cells(suite: Suite) -> Mapping[str, Array]:
     return filled
 
 
-def _suggested(suite: Suite, rows: Array) -> list[tuple[Array, Iterable[str]]]:
+def _suggested(suite: Suite, rows: Array, filled: Mapping[str, Array]) -> list[tuple[Array, Iterable[str]]]:
     """General quality needs no expectation, so it goes to the questions that state none of any kind."""
-    filled, cases = _filled_cells(suite), suite.cases
+    cases = suite.cases
     columns = {
         COMPARE_MEANING: "expected_response",
         KEYWORD_MATCH: "keywords",

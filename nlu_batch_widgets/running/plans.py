@@ -98,20 +98,23 @@ def unasked_run(suite: Suite, target: Any, methods: str | Iterable[str] | None =
         raise TypeError(f"The suite must be a Suite, from load_suite, not a {type(suite).__name__}.")
     suite = with_methods(suite, methods)
     frames = {name: getattr(suite, name).copy(deep=False) for name in ("cases", "entities", "problems")}
+    unasked = pd.DataFrame({"asked": np.zeros(len(suite), bool)})
+    return Run(replace(suite, **frames), unasked, started=datetime.now(UTC), **target_facts(target))
+
+
+def target_facts(target: Any) -> dict[str, Any]:
+    """Return what a run records about its target, as arguments of `Run`."""
     inner = target.target if isinstance(target, NamedTarget) else target
     inner = inner.func if isinstance(inner, partial) else inner
     names = (getattr(target, "name", None), getattr(inner, "__name__", None), type(inner).__name__)
-    return Run(
-        replace(suite, **frames),
-        pd.DataFrame({"asked": np.zeros(len(suite), bool)}),
-        target=next(name for name in names if isinstance(name, str)),
-        version=target.version if isinstance(target, Service | NamedTarget) else "",
-        profile=getattr(profile_of(target), "name", ""),
-        known_intents=_names(target, "intents") or _names(inner, "intents") or _names(inner, "classes_"),
-        known_entities=_names(target, "entities") or _names(inner, "entities"),
-        scale=inner.scale if isinstance(inner, Service) else "absent",
-        started=datetime.now(UTC),
-    )
+    return {
+        "target": next(name for name in names if isinstance(name, str)),
+        "version": target.version if isinstance(target, Service | NamedTarget) else "",
+        "profile": getattr(profile_of(target), "name", ""),
+        "known_intents": _names(target, "intents") or _names(inner, "intents") or _names(inner, "classes_"),
+        "known_entities": _names(target, "entities") or _names(inner, "entities"),
+        "scale": inner.scale if isinstance(inner, Service) else "absent",
+    }
 
 
 def _names(target: Any, attribute: str) -> tuple[str, ...]:

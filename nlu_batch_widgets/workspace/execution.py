@@ -13,7 +13,7 @@ from typing import Any
 from ..formats.saved_runs import packed
 from ..methods import Methods
 from ..run import Run
-from ..running.plans import unasked_run
+from ..running.plans import target_facts
 from ..running.runner import ask_and_judge, judged
 from ..targets.secrets import without_secrets
 from . import locks, runs
@@ -44,9 +44,9 @@ def carry_out(
         run, target = runs.read(store, run_id, to_resume=True), make_target()
         if judge is None and run.suite.tests_answers:
             judge = Settings(store.folder.parent).language_model()
-        fresh = unasked_run(run.suite, target)
-        run = replace(run, known_intents=fresh.known_intents, known_entities=fresh.known_entities)
-        run.scale = "points" if fresh.scale == "points" else run.scale
+        facts = target_facts(target)
+        run = replace(run, known_intents=facts["known_intents"], known_entities=facts["known_entities"])
+        run.scale = "points" if facts["scale"] == "points" else run.scale
         journal = runs.Journal(store, run_id, run)
         run = ask_and_judge(run, target, judge, journal.save, journal, **options)
         journal.close(run)
