@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .suite import Suite
     from .targets.baseline import Baseline
     from .widgets.explorer import Explorer
+    from .widgets.workbench import Workbench
     from .workspace import Workspace
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "Suite",
     "SuiteError",
     "TargetError",
+    "Workbench",
     "Workspace",
     "judge",
     "load_run",
@@ -44,6 +46,7 @@ _HOMES = {
     "Suite": "suite",
     "SuiteError": "errors",
     "TargetError": "errors",
+    "Workbench": "widgets.workbench",
     "Workspace": "workspace",
     "judge": "running",
     "load_run": "formats",

@@ -46,9 +46,7 @@ def _listen(address: str, port: int | None) -> socket.socket:
 
 
 @click.command()
-@click.argument(
-    "folder", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path), expose_value=False
-)
+@click.argument("folder", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option(
     "--host", default="127.0.0.1", show_default=True, callback=_loopback_address, help="A loopback address."
 )
@@ -58,11 +56,12 @@ def _listen(address: str, port: int | None) -> socket.socket:
     help=f"The port; 0 takes any free one.  [default: {USUAL_PORT}, or the next free one]",
 )
 @click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
-def app(host: str, port: int | None, no_browser: bool) -> None:
+def app(folder: Path, host: str, port: int | None, no_browser: bool) -> None:
     """Open the dashboard: explore the demo, or upload your own files.
 
     FOLDER is your project's folder, by default the current one. Nothing in it is served or changed.
     """
+    os.environ["NLU_BATCH_FOLDER"] = str(folder.resolve())
     with _listen(host, port) as listener:
         from .dashboard.server import serve
 

@@ -9,19 +9,22 @@ STATIC = Path(__file__).with_name("static")
 
 
 def styles(folder: str) -> str:
-    """Return the theme, and then the style sheets in a folder of `static`."""
-    sheets = [STATIC / "theme.css", *sorted((STATIC / folder).glob("*.css"))]
-    return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+    """Return the shared style sheets, and then those in a folder of `static`."""
+    return "\n".join(_texts(folder, "*.css").values())
 
 
 def script(folder: str) -> str:
     """Return the modules in a folder of `static` as the one module that anywidget takes: `main.js`."""
-    sources = {path.name: path.read_text(encoding="utf-8") for path in sorted((STATIC / folder).glob("*.js"))}
     linker = (STATIC / "linker.js").read_text(encoding="utf-8")
     # A saved or exported notebook may put this text inside a <script> element.
-    listing = json.dumps(sources).replace("<", "\\u003c")
+    listing = json.dumps(_texts(folder, "*.js")).replace("<", "\\u003c")
     version = hashlib.sha256(listing.encode()).hexdigest()
-    return f'{linker}\nexport default linkedWidget({listing}, "{version}");\n'
+    return f'{linker}\nexport default linkedWidget({listing}, "{folder}/main.js", "{version}");\n'
+
+
+def _texts(folder: str, pattern: str) -> dict[str, str]:
+    paths = [path for name in ("shared", folder) for path in sorted((STATIC / name).rglob(pattern))]
+    return {path.relative_to(STATIC).as_posix(): path.read_text(encoding="utf-8") for path in paths}
 
 
 @cache

@@ -27,6 +27,7 @@ _FIGURES = ("pass_rate", "accuracy", "f1", "entity_f1")
 _LISTED = (
     "id",
     "suite",
+    "suite_id",
     "revision",
     "target",
     "version",
@@ -102,8 +103,9 @@ def read(store: Store, run_id: int, *, to_resume: bool = False) -> Run:
 def listing(store: Store) -> pd.DataFrame:
     with store.reading() as db:
         rows = db.execute(
-            "SELECT runs.*, suites.name, revisions.number FROM runs LEFT JOIN revisions ON token = revision "
-            "LEFT JOIN suites ON suites.id = revisions.suite ORDER BY runs.id DESC"
+            "SELECT runs.*, suites.id AS suite_id, suites.name, revisions.number FROM runs "
+            "LEFT JOIN revisions ON token = revision LEFT JOIN suites ON suites.id = revisions.suite "
+            "WHERE deleted IS NULL ORDER BY runs.id DESC"
         ).fetchall()
         runs = [_with_status(store, dict(row)) for row in rows]
     for facts in runs:
@@ -113,7 +115,7 @@ def listing(store: Store) -> pd.DataFrame:
         }
     figures = [*_FIGURES, "latency_p50", "latency_p95"]
     frame = pd.DataFrame(runs, columns=[*_LISTED, *figures, "notes", "stop_reason"])
-    frame = frame.astype({"revision": "Int64"} | dict.fromkeys(figures, "float64"))
+    frame = frame.astype({"suite_id": "Int64", "revision": "Int64"} | dict.fromkeys(figures, "float64"))
     return frame.assign(started=pd.to_datetime(frame["started"], format="ISO8601", utc=True))
 
 

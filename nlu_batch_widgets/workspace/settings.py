@@ -56,8 +56,12 @@ class Settings:
             for name, table in self._targets.items()
         }
 
-    def profiles(self) -> list[str]:
-        return list(self._profiles)
+    def profiles(self, *, for_visitors: bool = False) -> list[str]:
+        return [
+            name
+            for name, table in self._profiles.items()
+            if table.get("dashboard") is True or not for_visitors
+        ]
 
     def language_model(self) -> Service | None:
         if "llm" not in self._document:
@@ -89,7 +93,11 @@ class Settings:
         credentials = {key: value for key, value in table.items() if key.endswith("_env")}
         with _placed(f"profiles.{name}"):
             _refuse_secrets(table)
-            reject_unknown("A profile", table.keys() - credentials, ["variables", "description", "token_env"])
+            reject_unknown(
+                "A profile",
+                table.keys() - credentials,
+                ["variables", "description", "dashboard", "token_env"],
+            )
             return credentials, Profile(name, dict(table.get("variables", {})))
 
     def target(self, name: str, version: str, profile: str | None = None) -> Any:

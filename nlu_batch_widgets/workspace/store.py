@@ -14,12 +14,19 @@ _PATIENCE_SECONDS = 60
 
 # Large contents have tables of their own, because SQLite rewrites a whole row to change one number in it.
 _TABLES = """
-CREATE TABLE suites (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
+CREATE TABLE suites (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, profile TEXT NOT NULL DEFAULT '', deleted TEXT,
+    choices TEXT NOT NULL DEFAULT '{}'
+);
+CREATE UNIQUE INDEX names_in_use ON suites (name) WHERE deleted IS NULL;
 CREATE TABLE uploads (suite INTEGER PRIMARY KEY REFERENCES suites, name TEXT NOT NULL, content BLOB NOT NULL);
 CREATE TABLE revisions (
     token TEXT NOT NULL UNIQUE, suite INTEGER NOT NULL REFERENCES suites, number INTEGER NOT NULL,
-    saved TEXT NOT NULL, cases INTEGER NOT NULL, description TEXT NOT NULL, content BLOB NOT NULL,
-    UNIQUE (suite, number)
+    saved TEXT NOT NULL, cases INTEGER NOT NULL, name TEXT NOT NULL, description TEXT NOT NULL,
+    content INTEGER NOT NULL REFERENCES contents, UNIQUE (suite, number)
+);
+CREATE TABLE contents (
+    id INTEGER PRIMARY KEY, tests_answers INTEGER NOT NULL, intents TEXT NOT NULL, content BLOB NOT NULL
 );
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT, revision TEXT NOT NULL, suite TEXT NOT NULL, target TEXT NOT NULL,

@@ -1,19 +1,24 @@
-"""Stored suites. A save adds a revision, and is refused if someone else has added one meanwhile."""
+"""Stored suites. A save adds a revision, and is refused if someone else has changed the cases meanwhile."""
 
 import io
+import itertools
+import json
 import sqlite3
 import uuid
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
-from ..errors import SuiteError, listed, quoted
+from ..errors import SuiteError, quoted
 from ..formats import load_suite
 from ..formats.saved_runs import packed
 from ..running.plans import unasked_run
 from ..suite import Suite
 from .store import Store, now
 
+_LONGEST_NAME = 200
+_TITLES = ("name", "description")
 _LATEST = "SELECT max(number) FROM revisions WHERE suite = suites.id"
 
 
@@ -28,100 +33,180 @@ class EditConflictError(SuiteError):
         self.theirs = theirs
 
 
-def add(store: Store, suite: Suite, upload: tuple[str, bytes] | None) -> Suite:
-    content = _packed(suite)
+def add(store: Store, suite: Suite, upload: tuple[str, bytes] | None, profile: str) -> Suite:
+    content = _content(suite)
     with store.writing() as db:
-        _check_name(db, suite.name, None)
-        suite_id = db.execute("INSERT INTO suites (name) VALUES (?)", [suite.name]).lastrowid
+        suite_id = _add_name(db, suite.name, profile)
         if upload:
             db.execute("INSERT INTO uploads VALUES (?, ?, ?)", [suite_id, *upload])
-        return _add_revision(db, suite_id, 1, suite, content)
+        facts = {"suite": suite_id, "number": 0, "name": suite.name, "description": suite.description}
+        return _saved(db, suite, facts, content)
 
 
 def save(store: Store, suite: Suite) -> Suite:
-    content = _packed(suite)
+    content = _content(suite)
     with store.writing() as db:
-        base = db.execute(
-            f"SELECT suites.id, name, number, ({_LATEST}) AS latest FROM revisions "
-            "JOIN suites ON suites.id = suite WHERE token = ?",
-            [suite.revision],
-        ).fetchone()
+        base = db.execute("SELECT * FROM revisions WHERE token = ?", [suite.revision]).fetchone()
         if base is None:
             raise SuiteError(f"The suite {quoted(suite.name)} is not from this workspace. Use add_suite.")
-        if base["number"] == base["latest"]:
-            _check_name(db, suite.name, base["id"])
-            db.execute("UPDATE suites SET name = ? WHERE id = ?", [suite.name, base["id"]])
-            return _add_revision(db, base["id"], base["latest"] + 1, suite, content)
-    raise EditConflictError(read(store, base["name"], None))
+        if db.execute("SELECT deleted FROM suites WHERE id = ?", [base["suite"]]).fetchone()[0]:
+            raise SuiteError(f"The suite {quoted(suite.name)} has been deleted. Restore it, and save again.")
+        latest = latest_of(db, base["suite"])
+        ours = {key: getattr(suite, key) for key in _TITLES if getattr(suite, key) != base[key]}
+        if all(latest[key] == base[key] for key in ("content", *ours)):
+            return _saved(db, suite, latest | ours, content)
+    raise EditConflictError(read(store, base["suite"], None))
 
 
-def read(store: Store, name: str, number: int | None) -> Suite:
+def retitle(store: Store, suite_id: int, **titles: str) -> None:
+    """Add a revision with another name or description, which shares the cases of the one before."""
+    with store.writing() as db:
+        latest = latest_of(db, suite_id)
+        if latest | titles != latest:
+            add_revision(db, latest | titles)
+
+
+def duplicate(store: Store, suite_id: int, name: str | None) -> int:
+    with store.writing() as db:
+        latest = latest_of(db, suite_id)
+        name = free_name(db, f"{latest['name'][:180]} (copy)") if name is None else name
+        profile = db.execute("SELECT profile FROM suites WHERE id = ?", [suite_id]).fetchone()[0]
+        copy_id = _add_name(db, name, profile)
+        add_revision(db, latest | {"suite": copy_id, "number": 0, "name": name})
+        return copy_id
+
+
+def read(store: Store, suite_id: int, number: int | None) -> Suite:
     with store.reading() as db:
+        latest = latest_of(db, suite_id)
         row = db.execute(
-            "SELECT token, content FROM revisions WHERE suite = ? AND number = coalesce(?, number) "
-            "ORDER BY number DESC LIMIT 1",
-            [_id_of(db, name), number],
+            "SELECT token, description, contents.content FROM revisions "
+            "JOIN contents ON contents.id = revisions.content WHERE suite = ? AND number = ?",
+            [suite_id, latest["number"] if number is None else number],
         ).fetchone()
     if row is None:
-        raise SuiteError(f"The suite {quoted(name)} has no revision {number}.")
-    return replace(load_suite(io.BytesIO(row["content"])), name=name, revision=row["token"])
+        raise SuiteError(f"The suite {quoted(latest['name'])} has no revision {number}.")
+    suite = load_suite(io.BytesIO(row["content"]))
+    suite.name, suite.description, suite.revision = latest["name"], row["description"], row["token"]
+    return suite
 
 
-def original(store: Store, name: str) -> tuple[str, bytes] | None:
+def latest_token(store: Store, suite_id: int) -> str:
     with store.reading() as db:
-        row = db.execute("SELECT name, content FROM uploads WHERE suite = ?", [_id_of(db, name)]).fetchone()
+        return str(latest_of(db, suite_id)["token"])
+
+
+def original(store: Store, suite_id: int) -> tuple[str, bytes] | None:
+    with store.reading() as db:
+        row = db.execute("SELECT name, content FROM uploads WHERE suite = ?", [suite_id]).fetchone()
     return None if row is None else (row["name"], row["content"])
 
 
-def listing(store: Store) -> pd.DataFrame:
+def choices(store: Store, suite_id: int) -> dict[str, Any]:
     with store.reading() as db:
-        rows = db.execute(
-            "SELECT name, description, cases, number, saved FROM suites "
-            f"JOIN revisions ON suite = suites.id AND number = ({_LATEST}) ORDER BY name"
-        ).fetchall()
-    return _frame(rows, "name", "description", "cases", "revision")
+        return dict(
+            json.loads(db.execute("SELECT choices FROM suites WHERE id = ?", [suite_id]).fetchone()[0])
+        )
 
 
-def history(store: Store, name: str) -> pd.DataFrame:
+def remember(store: Store, suite_id: int, changes: dict[str, Any]) -> None:
+    with store.writing() as db:
+        db.execute(
+            "UPDATE suites SET choices = json_patch(choices, ?) WHERE id = ?", [json.dumps(changes), suite_id]
+        )
+
+
+def names(store: Store, deleted: bool) -> list[sqlite3.Row]:
     with store.reading() as db:
-        rows = db.execute(
-            "SELECT number, cases, saved FROM revisions WHERE suite = ? ORDER BY number", [_id_of(db, name)]
+        return db.execute(
+            "SELECT id, name, profile FROM suites WHERE (deleted IS NOT NULL) = ? ORDER BY deleted", [deleted]
         ).fetchall()
-    return _frame(rows, "revision", "cases")
 
 
-def _frame(rows: list[sqlite3.Row], *columns: str) -> pd.DataFrame:
-    frame = pd.DataFrame(list(map(tuple, rows)), columns=[*columns, "saved"])
+def listing(store: Store, deleted: bool) -> pd.DataFrame:
+    """`changed` is the first revision that has today's cases, and `file` names the original."""
+    with store.reading() as db:
+        found = db.execute(
+            "SELECT suites.id, suites.name, description, cases, tests_answers, intents, number AS revision, "
+            "(SELECT min(number) FROM revisions AS older WHERE suite = suites.id AND content = contents.id) "
+            "AS changed, (SELECT name FROM uploads WHERE suite = suites.id) AS file, profile, "
+            "coalesce(deleted, saved) AS saved "
+            f"FROM suites JOIN revisions ON suite = suites.id AND number = ({_LATEST}) "
+            "JOIN contents ON contents.id = revisions.content WHERE (deleted IS NOT NULL) = ? "
+            "ORDER BY suites.name COLLATE NOCASE",
+            [deleted],
+        )
+        frame = _frame(found)
+    return frame.assign(
+        tests_answers=frame["tests_answers"].astype(bool),
+        intents=frame["intents"].map(lambda names: tuple(json.loads(names))),
+    )
+
+
+def history(store: Store, suite_id: int) -> pd.DataFrame:
+    with store.reading() as db:
+        return _frame(
+            db.execute(
+                "SELECT number AS revision, cases, saved FROM revisions WHERE suite = ? ORDER BY number",
+                [suite_id],
+            )
+        )
+
+
+def free_name(db: sqlite3.Connection, wanted: str) -> str:
+    taken = {row[0] for row in db.execute("SELECT name FROM suites WHERE deleted IS NULL")}
+    numbered = (f"{wanted[:190]} {number}" for number in itertools.count(2))
+    return next(name for name in itertools.chain([wanted], numbered) if name not in taken)
+
+
+def add_revision(db: sqlite3.Connection, before: dict[str, Any]) -> str:
+    """Add the revision that follows the number in `before`, with its other facts, and return its token."""
+    _check_titles(db, before)
+    facts = before | {"token": uuid.uuid4().hex, "number": before["number"] + 1, "saved": now()}
+    db.execute("UPDATE suites SET name = :name WHERE id = :suite", facts)
+    db.execute(
+        "INSERT INTO revisions "
+        "VALUES (:token, :suite, :number, :saved, :cases, :name, :description, :content)",
+        facts,
+    )
+    return str(facts["token"])
+
+
+def latest_of(db: sqlite3.Connection, suite_id: int) -> dict[str, Any]:
+    return dict(
+        db.execute(
+            "SELECT * FROM revisions WHERE suite = ? ORDER BY number DESC LIMIT 1", [suite_id]
+        ).fetchone()
+    )
+
+
+def _frame(found: sqlite3.Cursor) -> pd.DataFrame:
+    frame = pd.DataFrame(list(map(tuple, found)), columns=[column[0] for column in found.description])
     return frame.assign(saved=pd.to_datetime(frame["saved"], format="ISO8601", utc=True))
 
 
-def _packed(suite: Suite) -> bytes:
+def _content(suite: Suite) -> list[Any]:
     """A saved run with no answers holds a whole suite, and opens far faster than JSON."""
-    return packed(unasked_run(suite, None))
+    intents = [name for name in suite.intent_names if not suite.means_no_intent(name)]
+    return [suite.tests_answers, json.dumps(intents), packed(unasked_run(suite, None))]
 
 
-def _add_revision(
-    db: sqlite3.Connection, suite_id: int | None, number: int, suite: Suite, content: bytes
-) -> Suite:
-    token = uuid.uuid4().hex
-    db.execute(
-        "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [token, suite_id, number, now(), len(suite), suite.description, content],
-    )
-    return replace(suite, revision=token)
+def _saved(db: sqlite3.Connection, suite: Suite, facts: dict[str, Any], content: list[Any]) -> Suite:
+    content_id = db.execute("INSERT INTO contents VALUES (NULL, ?, ?, ?)", content).lastrowid
+    token = add_revision(db, facts | {"cases": len(suite), "content": content_id})
+    return replace(suite, name=facts["name"], description=facts["description"], revision=token)
 
 
-def _check_name(db: sqlite3.Connection, name: str, own_id: int | None) -> None:
-    if not name.strip():
+def _add_name(db: sqlite3.Connection, name: str, profile: str) -> int:
+    _check_titles(db, {"suite": None, "name": name, "description": ""})
+    return int(db.execute("INSERT INTO suites (name, profile) VALUES (?, ?)", [name, profile]).lastrowid or 0)
+
+
+def _check_titles(db: sqlite3.Connection, facts: dict[str, Any]) -> None:
+    if not facts["name"].strip():
         raise SuiteError("A suite needs a name.")
-    if db.execute("SELECT 1 FROM suites WHERE name = ? AND id IS NOT ?", [name, own_id]).fetchone():
-        raise SuiteError(f"There is a suite {quoted(name)} already. Choose another name.")
-
-
-def _id_of(db: sqlite3.Connection, name: str) -> int:
-    ids: dict[str, int] = dict(db.execute("SELECT name, id FROM suites"))
-    if name not in ids:
-        raise SuiteError(
-            f"There is no stored suite {quoted(name)}. Stored: {listed(map(quoted, ids)) or 'none'}."
-        )
-    return ids[name]
+    if len(facts["name"]) > _LONGEST_NAME:
+        raise SuiteError(f"A suite's name may have {_LONGEST_NAME} characters. Shorten it.")
+    taken = "SELECT 1 FROM suites WHERE name = :name AND id IS NOT :suite AND deleted IS NULL"
+    if db.execute(taken, facts).fetchone():
+        raise SuiteError(f"There is a suite {quoted(facts['name'])} already. Choose another name.")

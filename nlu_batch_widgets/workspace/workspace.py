@@ -1,19 +1,11 @@
 """`Workspace`: named targets, stored suites and stored runs, as users meet them."""
 
-import io
-import os
 import time
 from concurrent.futures import Executor
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from ..errors import SuiteError, TargetError
-from ..formats import load_suite
-from ..formats.loading import rechecked
-from ..formats.source import Readable, read_source
 from ..methods import Methods
 from ..run import Run, checked_notes
 from ..running.plans import checked_pace, unasked_run
@@ -21,88 +13,18 @@ from ..running.progress import Progress
 from ..running.resuming import require_same_target, with_earlier_answers
 from ..running.runner import announced
 from ..suite import Suite
-from . import execution, runs, suites
+from . import execution, runs
 from .settings import DEVELOPMENT, Settings
-from .store import Store
+from .shelf import SuiteShelf
 
 _POLL_SECONDS = 0.1
 
 
-class Workspace:
+class Workspace(SuiteShelf):
     """A folder with `nlu-batch.toml` and a store, made on the first save. Processes can share one.
 
     Where a method takes `**pace`, that is `concurrency`, `rate`, `timeout` and `retries`, as in `run_suite`.
     """
-
-    def __init__(self, folder: str | os.PathLike[str] = ".") -> None:
-        self.folder = Path(folder).expanduser().resolve()
-        if self.folder.is_file():
-            raise SuiteError(f"{self.folder} is a file. Give the folder that holds nlu-batch.toml.")
-        self._store = Store(self.folder)
-
-    def __repr__(self) -> str:
-        return f"<Workspace {self.folder}>"
-
-    def targets(self) -> dict[str, tuple[str, ...]]:
-        """Return the names of the targets in `nlu-batch.toml`, each with the versions that it has."""
-        return Settings(self.folder).versions()
-
-    def target(self, name: str, version: str = DEVELOPMENT, profile: str | None = None) -> Any:
-        """Return a named target, ready for `run_suite`, to be asked as a profile or as nobody."""
-        return Settings(self.folder).target(name, version, profile)
-
-    def profiles(self) -> list[str]:
-        return Settings(self.folder).profiles()
-
-    def language_model(self) -> Any:
-        """Return the model of the `[llm]` table, ready to be given as `judge`, or None."""
-        return Settings(self.folder).language_model()
-
-    def suites(self) -> pd.DataFrame:
-        """Return a row for each stored suite."""
-        return suites.listing(self._store)
-
-    def add_suite(self, source: Suite | Readable, name: str | None = None, **reading: Any) -> Suite:
-        """Store a new suite and, if it is a file, that file's bytes. `reading` is as in `load_suite`."""
-        upload = None
-        if isinstance(source, Suite):
-            suite = rechecked(source)
-        else:
-            opened = read_source(source)
-            if isinstance(content := opened.content, bytes | str):
-                upload = opened.name, content if isinstance(content, bytes) else content.encode()
-                source = (
-                    io.BytesIO(content) if isinstance(content, bytes) else io.StringIO(content, newline="")
-                )
-                source.name = opened.name
-            suite = load_suite(source, **reading)
-        return suites.add(self._store, replace(suite, name=suite.name if name is None else name), upload)
-
-    def suite(self, name: str, revision: int | None = None) -> Suite:
-        """Return a stored suite, at its latest revision unless another is named."""
-        return suites.read(self._store, name, revision)
-
-    def save_suite(self, suite: Suite) -> Suite:
-        """Store an edited suite as its next revision, and return it for further edits.
-
-        Raises:
-            EditConflictError: If the stored suite has changed since this one was read.
-        """
-        saved = suites.save(self._store, rechecked(suite))
-        suite.revision = saved.revision
-        return saved
-
-    def history(self, name: str) -> pd.DataFrame:
-        """Return a row for each revision of a suite."""
-        return suites.history(self._store, name)
-
-    def original(self, name: str) -> tuple[str, bytes] | None:
-        """Return the name and the bytes of the file that a suite was added from, if it was a file."""
-        return suites.original(self._store, name)
-
-    def runs(self) -> pd.DataFrame:
-        """Return a row for each run, newest first. Its figures are with no threshold."""
-        return runs.listing(self._store)
 
     def load_run(self, run_id: int) -> Run:
         """Return a run as it stands now, finished or not."""

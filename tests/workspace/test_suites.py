@@ -28,7 +28,12 @@ def test_a_suite_keeps_its_history_and_its_original_bytes(workspace, tmp_path):
     ]
     assert again.suite("Drinks").cases["id"].equals(again.suite("Drinks", 1).cases["id"])
     assert again.history("Drinks")["revision"].tolist() == [1, 2]
-    assert again.suites().iloc[0].tolist()[:4] == ["Drinks", "Hot ones", 1, 2]
+    assert again.suites().loc[0, ["name", "description", "cases", "revision"]].tolist() == [
+        "Drinks",
+        "Hot ones",
+        1,
+        2,
+    ]
 
 
 def test_rows_added_and_dropped_by_hand_are_checked_and_keep_their_labels(workspace, samples):

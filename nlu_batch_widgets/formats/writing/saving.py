@@ -37,7 +37,7 @@ def save_suite(
     """Do what `Suite.save` says. `say` gets the file's name and any problems, before it is written."""
     file = Path(path)
     writer = writer_for(file, format, suite)
-    export, content = _exported(suite, writer)
+    export, content = exported(suite, writer)
     losses = [problem for problem in export.problems if problem.severity == "error"]
     if not len(export.suite):
         raise SuiteError(
@@ -57,13 +57,13 @@ def save_suite(
 
 def refusals(suite: Suite, writer: Writer, reopen: Callable[[], Source]) -> list[Problem]:
     """Return all that keeps a suite from a vendor's importer. `reopen` gives the file that it came from."""
-    problems = _exported(suite, writer)[0].problems
+    problems = exported(suite, writer)[0].problems
     if writer.faults_as_given and suite.format == writer.name:
         problems = _in_order(problems + writer.faults_as_given(reopen()))
     return [problem for problem in problems if problem.severity == "error"]
 
 
-def _exported(suite: Suite, writer: Writer) -> tuple[Export, bytes]:
+def exported(suite: Suite, writer: Writer) -> tuple[Export, bytes]:
     with collector_paused():
         export = Export(suite, writer.title)
         content = writer.write(export)

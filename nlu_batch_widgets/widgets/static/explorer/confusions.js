@@ -1,9 +1,9 @@
 /** The Confusions tab: the worst pairs, and a matrix of the intents in them. */
 
-import { changeDetector, div, emptyState, fill, make, name, span } from "./dom.js";
-import { counted, whole } from "./format.js";
+import { changeDetector, div, emptyState, fill, make, name, span } from "../shared/dom.js";
+import { counted, whole } from "../shared/format.js";
 import { choiceList } from "./list.js";
-import { LiveChart } from "./vega.js";
+import { LiveChart } from "../shared/vega.js";
 
 /** @import { Kernel } from "./kernel.js" */
 /** @import { Part, State } from "./types.js" */

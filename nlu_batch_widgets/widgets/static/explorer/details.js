@@ -1,11 +1,11 @@
 /** One case in full: under its opened row, or in short over its point. */
 
 import { answerBlocks } from "./answer-cells.js";
-import { block, div, icon, make, name, span } from "./dom.js";
-import { confidence, shareOfRange } from "./format.js";
+import { block, div, icon, make, name, span } from "../shared/dom.js";
+import { confidence, shareOfRange } from "../shared/format.js";
 import { utterance } from "./utterance.js";
 
-/** @import { Child } from "./dom.js" */
+/** @import { Child } from "../shared/dom.js" */
 /** @import { About, Details, Pairing, Rank } from "./types.js" */
 
 /** @param {Details} details @param {About} about */

@@ -1,20 +1,10 @@
 /** What was run, the headline figures, and the threshold slider. */
 
-import { button, changeDetector, div, fill, filterChip, icon, make, name, span } from "./dom.js";
-import { cellText, counted, shareOfRange, whole } from "./format.js";
+import { button, changeDetector, div, fill, filterChip, icon, make, name, span, statusBadge } from "../shared/dom.js";
+import { cellText, counted, shareOfRange, whole } from "../shared/format.js";
 
 /** @import { Kernel } from "./kernel.js" */
 /** @import { About, Figure, Part, State } from "./types.js" */
-
-/** @type {Record<string, Parameters<typeof icon>[0]>} */
-const STATUS_ICONS = {
-  success: "check",
-  "success with warning": "alert",
-  failed: "cross",
-  cancelled: "stop",
-  interrupted: "pause",
-  running: "play",
-};
 
 /** @param {Kernel} kernel @returns {Part} */
 export function headline(kernel) {
@@ -53,14 +43,9 @@ function title(about, narrowing) {
     "title",
     suite,
     span("subtitle", about.target && name(about.target), span("", about.size), about.tabs.includes("intents") && span("", counting)),
-    statusBadge(about.status),
+    statusBadge(about.status, `Run: ${about.status}`),
     narrowing,
   );
-}
-
-/** @param {string} status */
-function statusBadge(status) {
-  return make("span", "badge", { "data-status": status, title: "Whether the calls went through, not whether the tests passed" }, icon(STATUS_ICONS[status] ?? "dash"), `Run: ${status}`);
 }
 
 /** How the run was made, and why it is not whole. @param {About} about */

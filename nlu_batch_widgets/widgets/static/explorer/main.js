@@ -2,7 +2,7 @@
 
 import { answersTab } from "./answers.js";
 import { confusionsTab } from "./confusions.js";
-import { div, make } from "./dom.js";
+import { div, make } from "../shared/dom.js";
 import { groupsTab } from "./groups.js";
 import { headline } from "./headline.js";
 import { Kernel } from "./kernel.js";
@@ -20,7 +20,7 @@ const WAITING = "Waiting for Python. The kernel is busy or has stopped: if it ha
 function render({ model, el }) {
   const closing = new AbortController();
   const notice = make("div", "notice", { role: "alert" });
-  const root = make("section", "explorer", { "aria-label": "Explorer", "data-lm-suppress-shortcuts": true });
+  const root = make("section", "root explorer", { "aria-label": "Explorer", "data-lm-suppress-shortcuts": true });
   // Without these, Jupyter typesets whatever lies between two dollar signs.
   root.classList.add("tex2jax_ignore", "mathjax_ignore");
 

@@ -2,10 +2,10 @@
 
 import { answerCells } from "./answer-cells.js";
 import { caseDetails, confidenceMeter } from "./details.js";
-import { fill, make, span, stateMark } from "./dom.js";
+import { fill, make, span, stateMark } from "../shared/dom.js";
 import { utterance } from "./utterance.js";
 
-/** @import { Child } from "./dom.js" */
+/** @import { Child } from "../shared/dom.js" */
 /** @import { Kernel } from "./kernel.js" */
 /** @import { About, Row } from "./types.js" */
 

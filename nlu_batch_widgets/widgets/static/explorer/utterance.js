@@ -1,6 +1,6 @@
 /** An utterance with its entities underlined. Python has cut it into pieces already. */
 
-import { make, span } from "./dom.js";
+import { make, span } from "../shared/dom.js";
 
 /** @import { Piece, Tag } from "./types.js" */
 

@@ -1,12 +1,12 @@
 /** A live Vega view, whose data and parameters are swapped without building the chart again. */
 
-/** @import { Kernel } from "./kernel.js" */
+/** @typedef {{fetch: (what: "vega", type: string) => Promise<Blob>}} Kernel */
 
 const COLOURS = ["surface", "line", "ink", "muted", "accent", "right", "wrong"];
 const RETRY_MILLISECONDS = 5000;
 
 /**
- * Vega is 0.9 MB, so the first Explorer on a page fetches it for all of them.
+ * Vega is 0.9 MB, so the first chart on a page fetches it for all of them.
  * @type {{requested: number, ready: Promise<any>, resolve: (module: any) => void, loaded: boolean}}
  */
 const shared = (/** @type {any} */ (globalThis)[Symbol.for("nlu-batch-widgets.vega")] ??= unloaded());
@@ -20,7 +20,7 @@ function unloaded() {
 
 /** @param {Kernel} kernel */
 async function loadVega(kernel) {
-  // The Explorer that asked may have been closed, or its kernel restarted, before the answer came.
+  // The widget that asked may have been closed, or its kernel restarted, before the answer came.
   while (!shared.loaded && performance.now() - shared.requested < RETRY_MILLISECONDS) {
     await Promise.race([shared.ready, new Promise((wake) => setTimeout(wake, RETRY_MILLISECONDS))]);
   }

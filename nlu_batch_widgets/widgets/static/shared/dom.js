@@ -70,6 +70,22 @@ export function stateMark(state, named = true) {
   return make("span", `mark ${tone}`, named ? { role: "img", "aria-label": state, title: state } : {}, icon(picture));
 }
 
+/** @type {Record<string, keyof typeof ICONS>} */
+const STATUS_ICONS = {
+  success: "check",
+  "success with warning": "alert",
+  failed: "cross",
+  cancelled: "stop",
+  interrupted: "pause",
+  running: "play",
+};
+
+/** How a run ended. @param {string} status @param {string} text */
+export function statusBadge(status, text = status) {
+  const title = "Whether the calls went through, not whether the tests passed";
+  return make("span", "badge", { "data-status": status, title }, icon(STATUS_ICONS[status] ?? "dash"), text);
+}
+
 const ICONS = {
   check: "M3.5 8.5l3 3 6-7",
   cross: "M4 4l8 8M12 4l-8 8",
@@ -88,6 +104,11 @@ const ICONS = {
   previous: "M10 3.5L5.5 8l4.5 4.5",
   next: "M6 3.5L10.5 8 6 12.5",
   first: "M12 3.5L7.5 8l4.5 4.5M4 3.5v9",
+  upload: "M8 10.5v-8M4.5 6L8 2.5 11.5 6M3 13.5h10",
+  more: "M3 8h.5M7.75 8h.5M12.5 8h.5",
+  edit: "M3 13l.7-3L11 2.7 13.3 5 6 12.3z",
+  trash: "M3 4.5h10M6.5 4.5v-2h3v2M4.5 4.5l.5 9h6l.5-9",
+  undo: "M5.5 3L2.5 6l3 3M2.5 6h7a3.5 3.5 0 010 7h-3",
   last: "M4 3.5L8.5 8 4 12.5M12 3.5v9",
 };
 

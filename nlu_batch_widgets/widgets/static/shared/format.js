@@ -19,14 +19,14 @@ export const rate = (value) => (value === null ? "–" : (value < 1 ? Math.min(v
 /** @param {number | null} value */
 export const percent = (value) => (value === null ? "–" : `${(Number(rate(value)) * 100).toFixed(1)}%`);
 
-/** @param {number | null} value @param {import("./types.js").About} about */
+/** @param {number | null} value @param {import("../explorer/types.js").About} about */
 export function confidence(value, about) {
   if (value === null) return "–";
   return about.scale === "points" ? POINTS.format(value) : value.toFixed(3);
 }
 
 /** How far along the run's range a confidence is, from 0 to 1.
- * @param {number | null} value @param {import("./types.js").About} about */
+ * @param {number | null} value @param {import("../explorer/types.js").About} about */
 export function shareOfRange(value, about) {
   const [low, high] = about.confidences ?? [0, 1];
   return value === null ? 0 : Math.max(0, Math.min(1, (value - low) / (high - low || 1)));

@@ -1,9 +1,15 @@
 """Turns any failure into a sentence for the page."""
 
+import os
 import re
+from pathlib import Path
+from typing import Any
 
 from ...errors import SuiteError, TargetError
+from ...targets.secrets import without_secrets
+from ...workspace import StoreError
 
+_PROBLEMS_SHOWN = 200
 _SKIP_ADVICE = "leave them out with skip_invalid=True (--skip-invalid)."
 # The library's advice names arguments and flags. A visitor has neither, and can only change the file.
 _PAGE_ADVICE = {
@@ -30,11 +36,22 @@ def leaves_good_rows(error: Exception) -> bool:
     return isinstance(error, SuiteError) and error.headline.endswith(_SKIP_ADVICE)
 
 
-def sentence_for(error: Exception, what_failed: str) -> str:
+def described(error: BaseException, folder: Path) -> dict[str, Any]:
+    """Return what the page shows. Where the workspace lies is not a visitor's business."""
+    problems = error.problems if isinstance(error, SuiteError) else []
+    message = without_secrets(sentence_for(error, "That did not work"))
+    return {
+        "message": message.replace(f"{folder}{os.sep}", ""),
+        "problems": [for_the_page(problem.message) for problem in problems[:_PROBLEMS_SHOWN]],
+        "unlisted": max(0, len(problems) - _PROBLEMS_SHOWN),
+    }
+
+
+def sentence_for(error: BaseException, what_failed: str) -> str:
     """Return our own errors in their own words. Any other follows `what_failed`, with no traceback."""
     if isinstance(error, SuiteError):
         return for_the_page(error.headline)
-    if isinstance(error, TargetError):
+    if isinstance(error, TargetError | StoreError):
         return str(error)
     if isinstance(error, MemoryError):
         return f"{what_failed}: there is not enough memory. Try a smaller file."

@@ -1,0 +1,4 @@
+/** @param {import("../page.js").Page} page */
+export async function casesPage(page) {
+  page.element.append("");
+}

@@ -1,0 +1,1 @@
+"""One module a page. Each is the kernel's end of the folder of that name in static/workbench."""

@@ -1,0 +1,39 @@
+"""Deleted suites. They keep their runs, and leave the store only when they are erased."""
+
+from ..errors import SuiteError
+from . import runs, suites
+from .store import Store, now
+
+_ITS_RUNS = "SELECT runs.id FROM runs JOIN revisions ON token = revision WHERE revisions.suite = :suite"
+
+
+def put(store: Store, suite_id: int) -> None:
+    with store.writing() as db:
+        for (run_id,) in db.execute(f"{_ITS_RUNS} AND stopped = 'running'", {"suite": suite_id}).fetchall():
+            if runs.facts_of(store, db, run_id)["status"] == "running":
+                raise SuiteError("This suite is being run. Wait for that run, or cancel it, and then delete.")
+        db.execute("UPDATE suites SET deleted = ? WHERE id = ?", [now(), suite_id])
+
+
+def restore(store: Store, suite_id: int) -> None:
+    with store.writing() as db:
+        latest = suites.latest_of(db, suite_id)
+        if (name := suites.free_name(db, latest["name"])) != latest["name"]:
+            suites.add_revision(db, latest | {"name": name})
+        db.execute("UPDATE suites SET deleted = NULL WHERE id = ?", [suite_id])
+
+
+def erase(store: Store, suite_id: int) -> None:
+    with store.writing() as db:
+        # Without this, the text would stay in the file's free pages.
+        db.execute("PRAGMA secure_delete = ON")
+        for table, rows in {
+            "answers": f"run IN ({_ITS_RUNS})",
+            "snapshots": f"run IN ({_ITS_RUNS})",
+            "runs": f"id IN ({_ITS_RUNS})",
+            "uploads": "suite = :suite",
+            "revisions": "suite = :suite",
+            "contents": "id NOT IN (SELECT content FROM revisions)",
+            "suites": "id = :suite",
+        }.items():
+            db.execute(f"DELETE FROM {table} WHERE {rows}", {"suite": suite_id})
