@@ -1,7 +1,7 @@
 /** An answer in the table and under its opened row: expected beside actual, the checks, and its conversation. */
 
 import { block, div, make, name, span, stateMark } from "../shared/dom.js";
-import { utterance } from "./utterance.js";
+import { utterance } from "../shared/utterance.js";
 
 /** @import { Child } from "../shared/dom.js" */
 /** @import { Answer, AnswerDetails, Check, Row, Turn } from "./types.js" */

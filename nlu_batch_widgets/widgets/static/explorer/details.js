@@ -3,7 +3,7 @@
 import { answerBlocks } from "./answer-cells.js";
 import { block, div, icon, make, name, span } from "../shared/dom.js";
 import { confidence, shareOfRange } from "../shared/format.js";
-import { utterance } from "./utterance.js";
+import { utterance } from "../shared/utterance.js";
 
 /** @import { Child } from "../shared/dom.js" */
 /** @import { About, Details, Pairing, Rank } from "./types.js" */

@@ -3,7 +3,7 @@
 import { answerCells } from "./answer-cells.js";
 import { caseDetails, confidenceMeter } from "./details.js";
 import { fill, make, span, stateMark } from "../shared/dom.js";
-import { utterance } from "./utterance.js";
+import { utterance } from "../shared/utterance.js";
 
 /** @import { Child } from "../shared/dom.js" */
 /** @import { Kernel } from "./kernel.js" */

@@ -1,8 +1,8 @@
 /** An utterance with its entities underlined. Python has cut it into pieces already. */
 
-import { make, span } from "../shared/dom.js";
+import { make, span } from "./dom.js";
 
-/** @import { Piece, Tag } from "./types.js" */
+/** @import { Piece, Tag } from "../explorer/types.js" */
 
 /** @param {Piece[]} pieces @param {Tag[]} chips Entities that have a value but no place in the text. */
 export function utterance(pieces, chips = []) {
