@@ -167,7 +167,7 @@ def _facts(stored: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
 
 def _check_whole(run: Run) -> None:
     cases = run.suite.cases
-    if not 0 < len(run) == len(cases) == cases["text"].count() == cases["id"].nunique():
+    if not len(run) == len(cases) == cases["text"].count() == cases["id"].nunique():
         raise ValueError("its cases and predictions do not pair up")
     for frame in (run.suite.entities, run.entities, run.rankings, run.judgements):
         owners: pd.Series[int] = frame["case"]

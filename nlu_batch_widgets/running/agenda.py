@@ -8,6 +8,7 @@ from collections import deque
 from ..frames import plain, where
 from ..identity import conversations
 from ..run import Run
+from ..suite import Suite
 from ..targets.base import Failure, Profile
 from ..targets.secrets import Secrets, looks_secret
 from .replies import Answer, Question, Setting
@@ -24,6 +25,18 @@ CUT_SHORT = Failure(f"Not sent, because its conversation had stopped at an earli
 
 def unanswered(case: int, failure: Failure) -> Answer:
     return Answer(case, math.nan, failure=failure, provisional=failure is UNCERTAIN)
+
+
+def setting_for(suite: Suite, profile: Profile | None) -> Setting:
+    keys = (value.strip() for name, value in os.environ.items() if looks_secret(name, value))
+    secrets = [key for key in keys if len(key) >= _SHORTEST_KEY]
+    secrets += profile.credentials.values() if profile else ()
+    return Setting(
+        uuid.uuid4().hex[:16],
+        profile.context if profile else None,
+        suite.tests_answers and not suite.has_labels,
+        Secrets(secrets) if secrets else None,
+    )
 
 
 class Agenda:
@@ -48,16 +61,7 @@ class Agenda:
         """The cases to ask; for a conversation, its first turn."""
         self.size = int(wanted.sum())
 
-        keys = (value.strip() for name, value in os.environ.items() if looks_secret(name, value))
-        secrets = [key for key in keys if len(key) >= _SHORTEST_KEY]
-        secrets += profile.credentials.values() if profile else ()
-        wants_response = suite.tests_answers and not suite.has_labels
-        self._setting = Setting(
-            uuid.uuid4().hex[:16],
-            profile.context if profile else None,
-            wants_response,
-            Secrets(secrets) if secrets else None,
-        )
+        self._setting = setting_for(suite, profile)
         self._texts = plain(suite.cases["text"])
         self._parents = suite.cases["parent_intents"].to_numpy()
 

@@ -101,6 +101,11 @@ class Service(ABC):
     scale: Scale = "absent"
     pace: Pace
 
+    @property
+    def offers(self) -> tuple[bool, bool]:
+        """Whether it can give labels, and whether answers, with no suite to name the intents."""
+        return True, True
+
     def may_act(self, suite: Suite) -> bool:
         """Say whether a call may have effects, so that one which may have arrived must not be repeated."""
         return suite.tests_answers

@@ -100,6 +100,10 @@ class OpenAIChat(WebService):
         self._agent = ChatAgent(self._model, prompt, tools, tool_results or {})
         self.safe_to_retry = flag("safe_to_retry", safe_to_retry)
 
+    @property
+    def offers(self) -> tuple[bool, bool]:
+        return bool(self.intents or self.entities), True
+
     def as_judge(self) -> ChatJudge:
         """Return this model as the judge of answers, at the same pace, with no prompt or tools of its own."""
         return ChatJudge(self._model, self.pace)

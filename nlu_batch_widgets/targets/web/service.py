@@ -76,6 +76,10 @@ class WebService(Service):
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r} ({self.version}) at {self.endpoint.place}>"
 
+    @property
+    def offers(self) -> tuple[bool, bool]:
+        return self.gives_labels, not self.lacks_answers
+
     def may_act(self, suite: Suite) -> bool:
         return suite.tests_answers and not self.safe_to_retry
 
