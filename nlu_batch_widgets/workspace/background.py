@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from . import locks, runs
+from . import built_in, locks, runs
 from .execution import carry_out
 from .settings import Settings
 from .store import Store
@@ -19,6 +19,8 @@ def main(run_id: int, options: str) -> None:
             runs.update(db, run_id, launched=None)
 
         def make_target() -> object:
+            if facts["train_token"]:
+                return built_in.trained(store, built_in.outline_for(facts))
             return Settings(folder).target(facts["target"], facts["version"], facts["profile"])
 
         carry_out(store, run_id, make_target, progress=False, **json.loads(options))

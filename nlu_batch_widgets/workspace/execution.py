@@ -17,18 +17,19 @@ from ..running.plans import target_facts
 from ..running.runner import ask_and_judge, judged
 from ..targets.secrets import without_secrets
 from . import locks, runs
+from .journal import Journal
 from .settings import Settings
 from .store import Store, StoreError
 
 
 @contextmanager
-def claimed(store: Store, run: Run | int) -> Iterator[int]:
+def claimed(store: Store, run: Run | int, more: runs.Facts | None = None) -> Iterator[int]:
     """Store a new run, or take up a stopped one, and hold its lock from that same moment."""
     snapshot = packed(run) if isinstance(run, Run) else b""
     with ExitStack() as held:
         with store.writing() as db:
             if isinstance(run, Run):
-                run = runs.add(db, run, snapshot)
+                run = runs.add(db, run, snapshot, more or {})
             elif runs.facts_of(store, db, run)["stopped"] == "running":
                 raise locks.still_running(run)
             runs.update(db, run, stopped="running", stop_reason="", launched=None, cancelling=0, figures="{}")
@@ -47,7 +48,7 @@ def carry_out(
         facts = target_facts(target)
         run = replace(run, known_intents=facts["known_intents"], known_entities=facts["known_entities"])
         run.scale = "points" if facts["scale"] == "points" else run.scale
-        journal = runs.Journal(store, run_id, run)
+        journal = Journal(store, run_id, run)
         run = ask_and_judge(run, target, judge, journal.save, journal, **options)
         journal.close(run)
     except Exception as error:
@@ -64,7 +65,7 @@ def judge_stored(store: Store, run_id: int, judge: Any, methods: Methods, **opti
     with claimed(store, run_id):
         run = runs.read(store, run_id, to_resume=True)
         run = replace(run, stopped=facts["stopped"], stop_reason=facts["stop_reason"])
-        journal = runs.Journal(store, run_id, run)
+        journal = Journal(store, run_id, run)
         try:
             run = judged(run, judge, methods, journal, **options)
         finally:
@@ -78,9 +79,9 @@ def _record_failure(store: Store, run_id: int, reason: str) -> None:
         runs.update(db, run_id, stopped="failed", stop_reason=reason, launched=None)
 
 
-def launch(store: Store, run: Run | int, options: dict[str, Any]) -> int:
+def launch(store: Store, run: Run | int, options: dict[str, Any], more: runs.Facts | None = None) -> int:
     """Start a run in a process that no terminal, notebook or signal of ours reaches, and return its id."""
-    with claimed(store, run) as run_id, store.writing() as db:
+    with claimed(store, run, more) as run_id, store.writing() as db:
         # For a while, this stands in for the lock that the new process has yet to take.
         runs.update(db, run_id, launched=time.time())
     apart: dict[str, Any] = {"start_new_session": True}

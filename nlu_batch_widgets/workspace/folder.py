@@ -2,6 +2,7 @@
 
 import copy
 import os
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,7 +10,8 @@ import pandas as pd
 
 from ..errors import SuiteError
 from . import runs
-from .settings import DEVELOPMENT, Settings
+from .runs import Facts
+from .settings import Settings
 from .store import Store
 
 
@@ -32,24 +34,40 @@ class Folder:
 
     def targets(self) -> dict[str, tuple[str, ...]]:
         """Return the names of the targets in `nlu-batch.toml`, each with the versions that it has."""
-        return Settings(self.folder).versions()
-
-    def target(self, name: str, version: str = DEVELOPMENT, profile: str | None = None) -> Any:
-        """Return a named target, ready for `run_suite`, to be asked as a profile or as nobody."""
-        return Settings(self.folder).target(name, version, profile)
+        return self._settings().versions()
 
     def profiles(self) -> list[str]:
-        return Settings(self.folder).profiles(for_visitors=self._for_visitors)
+        return self._settings().profiles()
 
     def language_model(self) -> Any:
         """Return the model of the `[llm]` table, ready to be given as `judge`, or None."""
-        return Settings(self.folder).language_model()
+        return self._settings().language_model()
 
     def runs(self) -> pd.DataFrame:
         """Return a row for each run, newest first. Its figures are with no threshold."""
-        listing = runs.listing(self._store)
-        return listing[listing["profile"].map(self._shows).astype(bool)].reset_index(drop=True)
+        return runs.listing(self._visible(runs.every(self._store)))
+
+    def _settings(self) -> Settings:
+        return Settings(self.folder, for_visitors=self._for_visitors)
 
     def _shows(self, profile: str | None) -> bool:
         """Say whether what was done as this profile, or as nobody, may be seen."""
         return not (self._for_visitors and profile) or profile in self.profiles()
+
+    def _visible(self, found: list[Facts]) -> list[Facts]:
+        """A run can show what a profile saw through its answers, its cases, or the cases that trained it."""
+        shows = cache(self._shows)
+        return [
+            facts
+            for facts in found
+            if not facts["deleted"]
+            and all(shows(facts[name]) for name in ("profile", "suite_profile", "train_profile"))
+        ]
+
+    def _facts(self, run_id: int) -> Facts:
+        """Every method that takes a run's id starts here, so a hidden run is like one that never was."""
+        with self._store.reading() as db:
+            facts = runs.facts_of(self._store, db, int(run_id))
+        if not self._visible([facts]):
+            raise runs.no_such_run(facts["id"])
+        return facts

@@ -6,15 +6,15 @@ import pandas as pd
 
 _RUNS_IN_TREND = 12
 _COLUMNS = ["state", "edited", "last_run", "last_started", "last_result", "trend"]
-_SERIES = ("target", "version", "profile")
+_SERIES = ("target", "version", "profile", "train_id")
 
 
 def with_runs(suites: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
     """Add to a listing of suites what their runs, newest first, say of them.
 
     `state` is `new`, `running`, or the last run's status, and `edited` says that the cases have changed since
-    that run. `last_result` is the latest pass rate. `trend` ends with it, and keeps to one target, version
-    and profile: a line that went back and forth between two bots would show changes where there are none.
+    that run. `last_result` is the latest pass rate. `trend` ends with it, and keeps to one target, version,
+    profile and training suite: a line that went back and forth between two bots would show false changes.
     """
     by_suite: dict[int, list[dict[str, Any]]] = {}
     for run in runs[["suite_id", "id", "revision", "started", "status", "pass_rate", *_SERIES]].to_dict(

@@ -8,22 +8,22 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from ..errors import SuiteError
 from ..formats import load_run
-from ..formats.saved_runs import packed
-from ..frames import Column
 from ..run import Run, status_of
 from ..running.answers import settled, with_answers
-from ..running.engine import Save
 from ..scoring import score
 from . import locks
-from .store import Store, StoreError, now
+from .store import Store, now
 
 _SECONDS_TO_LAUNCH = 30
 _FIGURES = ("pass_rate", "accuracy", "f1", "entity_f1")
+_MEASURED = (*_FIGURES, "latency_p50", "latency_p95")
+_WORDS = ("notes", "stop_reason")
 _LISTED = (
     "id",
     "suite",
@@ -32,16 +32,35 @@ _LISTED = (
     "target",
     "version",
     "profile",
+    "train",
+    "train_id",
+    "train_revision",
+    "rescored_from",
     "started",
     "status",
     "asked",
     "total",
     "errors",
 )
+_NUMBERS = ("suite_id", "revision", "train_id", "train_revision", "rescored_from")
+# A suite is shown under the name that it has today, and else under the one that it had.
+_ROWS = """
+SELECT runs.id, coalesce(suites.name, runs.suite) AS suite, suites.id AS suite_id, tested.number AS revision,
+    runs.revision AS token, suites.deleted, suites.profile AS suite_profile,
+    coalesce(teachers.name, train) AS train, teachers.id AS train_id, taught.number AS train_revision,
+    train_token, train_profile, target, version, runs.profile, rescored_from, started, notes, total, asked,
+    errors, warnings, stopped, stop_reason, launched, cancelling, figures, live
+FROM runs
+LEFT JOIN revisions AS tested ON tested.token = runs.revision LEFT JOIN suites ON suites.id = tested.suite
+LEFT JOIN revisions AS taught ON taught.token = train_token
+LEFT JOIN suites AS teachers ON teachers.id = taught.suite
+"""
+
+Facts = dict[str, Any]
 
 
-def add(db: sqlite3.Connection, run: Run, snapshot: bytes) -> int:
-    """Store a run that is about to be started."""
+def add(db: sqlite3.Connection, run: Run, snapshot: bytes, more: Facts) -> int:
+    """Store a run. Unless `more` says how it ended, it is about to be started."""
     facts = {
         "revision": run.suite.revision,
         "suite": run.suite.name,
@@ -53,6 +72,7 @@ def add(db: sqlite3.Connection, run: Run, snapshot: bytes) -> int:
         "profile": run.profile,
         **_counts(run),
         "stopped": "running",
+        **more,
     }
     marks = ", ".join("?" * len(facts))
     added = db.execute(f"INSERT INTO runs ({', '.join(facts)}) VALUES ({marks})", list(facts.values()))
@@ -65,16 +85,39 @@ def _counts(run: Run) -> dict[str, int]:
     return {"asked": int(said["asked"].sum()), "errors": int(said["error"].count()), "warnings": run.warnings}
 
 
+def figures_of(run: Run) -> dict[str, float]:
+    figures = {f"latency_{rank}": seconds for rank, seconds in run.latency.items()}
+    if not run.stopped:
+        with suppress(SuiteError):  # A suite without labels has no figures.
+            summary = score(run).summary
+            figures |= {name: summary[name] for name in _FIGURES}
+    return figures
+
+
+def ending_of(run: Run) -> Facts:
+    figures = json.dumps(figures_of(run))
+    return {"stopped": run.stopped, "stop_reason": run.stop_reason, "figures": figures, **_counts(run)}
+
+
 def update(db: sqlite3.Connection, run_id: int, **facts: Any) -> None:
     changes = ", ".join(f"{name} = ?" for name in facts)
     db.execute(f"UPDATE runs SET {changes} WHERE id = ?", [*facts.values(), run_id])
 
 
 def facts_of(store: Store, db: sqlite3.Connection, run_id: int) -> dict[str, Any]:
-    row = db.execute("SELECT * FROM runs WHERE id = ?", [run_id if abs(run_id) < 2**63 else 0]).fetchone()
+    row = db.execute(f"{_ROWS} WHERE runs.id = ?", [run_id if abs(run_id) < 2**63 else 0]).fetchone()
     if row is None:
-        raise SuiteError(f"This workspace has no run {run_id}. `nlu-batch runs` lists those that it has.")
+        raise no_such_run(run_id)
     return _with_status(store, dict(row))
+
+
+def no_such_run(run_id: int) -> SuiteError:
+    return SuiteError(f"This workspace has no run {run_id}. `nlu-batch runs` lists those that it has.")
+
+
+def going(store: Store, db: sqlite3.Connection) -> list[Facts]:
+    rows = (_with_status(store, dict(row)) for row in db.execute(f"{_ROWS} WHERE stopped = 'running'"))
+    return [facts for facts in rows if facts["status"] == "running"]
 
 
 def _with_status(store: Store, facts: dict[str, Any]) -> dict[str, Any]:
@@ -96,102 +139,29 @@ def read(store: Store, run_id: int, *, to_resume: bool = False) -> Run:
     run = with_answers(
         run, list(map(settled, tables)) if facts["stopped"] == "running" and not to_resume else tables
     )
-    run.suite.revision = facts["revision"]
+    run.suite.revision = facts["token"]
     return replace(run, **{name: facts[name] for name in ("id", "notes", "stopped", "stop_reason")})
 
 
-def listing(store: Store) -> pd.DataFrame:
+def every(store: Store) -> list[Facts]:
     with store.reading() as db:
-        rows = db.execute(
-            "SELECT runs.*, suites.id AS suite_id, suites.name, revisions.number FROM runs "
-            "LEFT JOIN revisions ON token = revision LEFT JOIN suites ON suites.id = revisions.suite "
-            "WHERE deleted IS NULL ORDER BY runs.id DESC"
-        ).fetchall()
-        runs = [_with_status(store, dict(row)) for row in rows]
-    for facts in runs:
-        facts |= json.loads(facts["figures"]) | {
-            "suite": facts["name"] or facts["suite"],
-            "revision": facts["number"],
-        }
-    figures = [*_FIGURES, "latency_p50", "latency_p95"]
-    frame = pd.DataFrame(runs, columns=[*_LISTED, *figures, "notes", "stop_reason"])
-    frame = frame.astype({"suite_id": "Int64", "revision": "Int64"} | dict.fromkeys(figures, "float64"))
-    return frame.assign(started=pd.to_datetime(frame["started"], format="ISO8601", utc=True))
+        return [_with_status(store, dict(row)) for row in db.execute(f"{_ROWS} ORDER BY runs.id DESC")]
 
 
-class Journal:
-    """Writes a run's answers and judgements as they arrive. Whoever has one holds that run's lock."""
+def listed(facts: Facts) -> Facts:
+    """Return what users are told of a run."""
+    figures = json.loads(facts["figures"])
+    return (
+        {name: facts[name] for name in _LISTED}
+        | {name: figures.get(name) for name in _MEASURED}
+        | {name: facts[name] for name in _WORDS}
+    )
 
-    def __init__(self, store: Store, run_id: int, run: Run) -> None:
-        self._store, self._id = store, run_id
-        self._asked = run.predictions["asked"].to_numpy(copy=True)
-        self._failed = run.predictions["error"].notna().to_numpy(copy=True)
 
-    def save(self, answers: pa.Table | None) -> bool:
-        """Store these answers, and return whether the run is still wanted."""
-        with self._store.reading() if answers is None else self._store.writing() as db:
-            if answers is not None:
-                certain, sink = settled(answers), pa.BufferOutputStream()
-                cases = certain["case"].to_numpy()
-                self._asked[cases], self._failed[cases] = True, certain["error"].is_valid().to_numpy()
-                with pa.ipc.new_stream(sink, answers.schema) as stream:
-                    stream.write_table(answers)
-                db.execute(
-                    "INSERT INTO answers VALUES (NULL, ?, ?)", [self._id, sink.getvalue().to_pybytes()]
-                )
-                update(db, self._id, asked=int(self._asked.sum()), errors=int(self._failed.sum()))
-            return not db.execute("SELECT cancelling FROM runs WHERE id = ?", [self._id]).fetchone()[0]
-
-    def recall(self, judge: str, keys: Column) -> pd.DataFrame:
-        with self._store.reading() as db:
-            rows = db.execute(
-                "SELECT key, score, reason FROM judgements "
-                "WHERE judge = ? AND key IN (SELECT value FROM json_each(?))",
-                [judge, json.dumps(keys.tolist())],
-            ).fetchall()
-        return pd.DataFrame(list(map(tuple, rows)), columns=["key", "score", "reason"])
-
-    def saver(self, judge: str, keys: Column) -> Save:
-        by_case = keys.tolist()
-
-        def save(verdicts: pa.Table | None) -> bool:
-            if verdicts is not None:
-                rows = zip(
-                    *(verdicts[name].to_pylist() for name in ("case", "confidence", "reason")), strict=True
-                )
-                with self._store.writing() as db:
-                    db.executemany(
-                        "INSERT OR REPLACE INTO judgements VALUES (?, ?, ?, ?)",
-                        [
-                            (judge, by_case[case], mark, reason)
-                            for case, mark, reason in rows
-                            if 0 <= mark <= 100
-                        ],
-                    )
-            return self.save(None)
-
-        return save
-
-    def close(self, run: Run) -> None:
-        """Record how the run ended, and fold its answers into its snapshot."""
-        figures = {f"latency_{rank}": seconds for rank, seconds in run.latency.items()}
-        if not run.stopped:
-            with suppress(SuiteError):  # A suite without labels has no figures.
-                summary = score(run).summary
-                figures |= {name: summary[name] for name in _FIGURES}
-        ending: dict[str, Any] = {
-            "stopped": run.stopped,
-            "stop_reason": run.stop_reason,
-            "figures": json.dumps(figures),
-        }
-        ending |= _counts(run)
-        snapshot = packed(run)
-        try:
-            with self._store.writing() as db:
-                update(db, self._id, **ending)
-                db.execute("DELETE FROM answers WHERE run = ?", [self._id])
-                db.execute("UPDATE snapshots SET content = ? WHERE run = ?", [snapshot, self._id])
-        except StoreError:
-            # Folding only makes the run quicker to open, so a disk that is too full for it is no failure.
-            with self._store.writing() as db:
-                update(db, self._id, **ending)
+def listing(found: list[Facts]) -> pd.DataFrame:
+    rows = list(map(listed, found))
+    columns: dict[str, Any] = {name: [row[name] for row in rows] for name in (*_LISTED, *_MEASURED, *_WORDS)}
+    columns |= {name: pd.array(columns[name], "Int64") for name in _NUMBERS}
+    columns |= {name: np.array(columns[name], "float64") for name in _MEASURED}
+    columns["started"] = pd.to_datetime(columns["started"], format="ISO8601", utc=True)
+    return pd.DataFrame({name: pd.Series(cells) for name, cells in columns.items()})

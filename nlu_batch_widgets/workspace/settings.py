@@ -21,6 +21,7 @@ from ..targets.web.settings import reject_unknown, secret_from
 
 FILE = "nlu-batch.toml"
 DEVELOPMENT, PUBLISHED = "development", "published"
+BUILT_IN = "built-in"
 
 # What can't be asked of a bot, so may be declared for any target.
 _ONLY_DECLARED = ("train", "description", "instructions", "capabilities", "topics")
@@ -32,7 +33,7 @@ Table = dict[str, Any]
 
 
 class Settings:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, for_visitors: bool = False) -> None:
         self._folder = folder
         try:
             self._document = tomllib.loads((folder / FILE).read_text("utf-8-sig"))
@@ -41,6 +42,12 @@ class Settings:
         except ValueError as error:
             raise TargetError(f"{FILE} is not valid TOML in UTF-8: {error}.") from None
         self._targets, self._profiles = self._tables_under("targets"), self._tables_under("profiles")
+        if BUILT_IN in self._targets:
+            raise TargetError(f"{FILE}: {BUILT_IN} names the built-in model. Give your target another name.")
+        if for_visitors:
+            self._profiles = {
+                name: table for name, table in self._profiles.items() if table.get("dashboard") is True
+            }
 
     def _tables_under(self, heading: str) -> dict[str, Table]:
         tables = self._document.get(heading, {})
@@ -56,12 +63,8 @@ class Settings:
             for name, table in self._targets.items()
         }
 
-    def profiles(self, *, for_visitors: bool = False) -> list[str]:
-        return [
-            name
-            for name, table in self._profiles.items()
-            if table.get("dashboard") is True or not for_visitors
-        ]
+    def profiles(self) -> list[str]:
+        return list(self._profiles)
 
     def language_model(self) -> Service | None:
         if "llm" not in self._document:

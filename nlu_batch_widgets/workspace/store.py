@@ -33,7 +33,9 @@ CREATE TABLE runs (
     version TEXT NOT NULL, started TEXT NOT NULL, notes TEXT NOT NULL, total INTEGER NOT NULL,
     profile TEXT NOT NULL, warnings INTEGER NOT NULL, asked INTEGER NOT NULL, errors INTEGER NOT NULL,
     stopped TEXT NOT NULL, stop_reason TEXT NOT NULL DEFAULT '', launched REAL,
-    cancelling INTEGER NOT NULL DEFAULT 0, figures TEXT NOT NULL DEFAULT '{}'
+    cancelling INTEGER NOT NULL DEFAULT 0, figures TEXT NOT NULL DEFAULT '{}',
+    live TEXT NOT NULL DEFAULT '{}', rescored_from INTEGER, train TEXT NOT NULL DEFAULT '',
+    train_token TEXT NOT NULL DEFAULT '', train_profile TEXT NOT NULL DEFAULT ''
 );
 CREATE TABLE snapshots (run INTEGER PRIMARY KEY REFERENCES runs, content BLOB NOT NULL);
 CREATE TABLE answers (id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, content BLOB NOT NULL);

@@ -1,42 +1,55 @@
 """`Workspace`: named targets, stored suites and stored runs, as users meet them."""
 
-import time
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
-from ..errors import SuiteError, TargetError
-from ..methods import Methods
-from ..run import Run, checked_notes
+import numpy as np
+
+from ..errors import TargetError, quoted
+from ..run import Run
 from ..running.plans import checked_pace, unasked_run
 from ..running.progress import Progress
 from ..running.resuming import require_same_target, with_earlier_answers
 from ..running.runner import announced
 from ..suite import Suite
-from . import execution, runs
-from .settings import DEVELOPMENT, Settings
-from .shelf import SuiteShelf
+from . import built_in, execution
+from .records import RunRecords
+from .settings import BUILT_IN, DEVELOPMENT
+from .shelf import SuiteKey
 
-_POLL_SECONDS = 0.1
 
-
-class Workspace(SuiteShelf):
+class Workspace(RunRecords):
     """A folder with `nlu-batch.toml` and a store, made on the first save. Processes can share one.
 
     Where a method takes `**pace`, that is `concurrency`, `rate`, `timeout` and `retries`, as in `run_suite`.
     """
 
-    def load_run(self, run_id: int) -> Run:
-        """Return a run as it stands now, finished or not."""
-        return runs.read(self._store, int(run_id))
+    def target(
+        self,
+        name: str,
+        version: str = DEVELOPMENT,
+        profile: str | None = None,
+        *,
+        train: SuiteKey | None = None,
+    ) -> Any:
+        """Return a named target, ready for `run_suite`, to be asked as a profile or as nobody.
+
+        The name `built-in` gives the built-in model, trained on the stored suite `train`.
+        """
+        outline = self._outline(name, version, profile, train)
+        if name == BUILT_IN:
+            return built_in.trained(self._store, outline)
+        return self._settings().target(name, version, profile)
 
     def run(
         self,
-        suite: Suite | str,
+        suite: Suite | SuiteKey,
         target: Any,
         *,
         version: str = DEVELOPMENT,
         profile: str | None = None,
+        train: SuiteKey | None = None,
         notes: str = "",
         reuse: Run | None = None,
         retry_errors: bool = False,
@@ -45,18 +58,21 @@ class Workspace(SuiteShelf):
         judge: Any = None,
         **pace: Any,
     ) -> Run:
-        """Run a suite, or a stored one by name, saving each result as it arrives.
+        """Run a suite, or a stored one by name or id, saving each result as it arrives.
 
         Args:
-            target: A name in `nlu-batch.toml`, or anything that `run_suite` takes.
+            target: A name in `nlu-batch.toml`, `built-in`, or anything that `run_suite` takes.
+            train: The stored suite that `built-in` learns from.
             reuse: An earlier run, whose answers are kept for the cases that have not changed.
             retry_errors: Of those, ask again the ones that ended in errors.
             judge: As in `run_suite`. By default it is the `[llm]` of `nlu-batch.toml`.
         """
         if isinstance(target, str):
-            target = self.target(target, version, profile)
+            target = self.target(target, version, profile, train=train)
         elif profile:
             raise TargetError("A profile needs a target that is named in nlu-batch.toml.")
+        elif train is not None:
+            raise TargetError(f"train is for the target {quoted(BUILT_IN)}.")
         elif version not in (DEVELOPMENT, getattr(target, "version", None)):
             raise TargetError(
                 "version is for a target that is named in nlu-batch.toml. Set it on the object."
@@ -66,16 +82,18 @@ class Workspace(SuiteShelf):
             "progress": progress,
             "executor": executor,
         }
-        with execution.claimed(self._store, self._new_run(suite, target, notes, reuse)) as run_id:
+        run = self._new_run(suite, target, notes, reuse)
+        with execution.claimed(self._store, run, built_in.training_of(target)) as run_id:
             return announced(execution.carry_out(self._store, run_id, lambda: target, judge, **options))
 
     def start(
         self,
-        suite: Suite | str,
+        suite: Suite | SuiteKey,
         target: str,
         *,
         version: str = DEVELOPMENT,
         profile: str | None = None,
+        train: SuiteKey | None = None,
         notes: str = "",
         reuse: Run | None = None,
         retry_errors: bool = False,
@@ -84,8 +102,10 @@ class Workspace(SuiteShelf):
         """Start a run of a named target in the background, and return its id. It outlives this process."""
         if not isinstance(target, str):
             raise TargetError("A background run needs a target that is named in nlu-batch.toml.")
-        run = self._new_run(suite, Settings(self.folder).outline(target, version, profile), notes, reuse)
-        return execution.launch(self._store, run, checked_pace(**pace) | {"retry_errors": retry_errors})
+        outline = self._outline(target, version, profile, train)
+        run = self._new_run(suite, outline, notes, reuse)
+        options = checked_pace(**pace) | {"retry_errors": retry_errors}
+        return execution.launch(self._store, run, options, built_in.training_of(outline))
 
     def resume(
         self,
@@ -105,15 +125,23 @@ class Workspace(SuiteShelf):
         returned at once, as it stands.
         """
         run_id, options = int(run_id), checked_pace(**pace) | {"retry_errors": retry_errors}
-        facts, settings = self._facts(run_id), Settings(self.folder)
-        if (target is None or background) and not facts["version"]:
+        facts, settings = self._facts(run_id), self._settings()
+        model = built_in.outline_for(facts) if facts["train_token"] else None
+        if model and target not in (None, BUILT_IN):
+            raise TargetError(f"Run {run_id} asked the built-in model, so nothing else can finish it.")
+        if (target is None or background) and not (facts["version"] or model):
             raise TargetError(
                 f"Run {run_id} was of a Python object. Give it again: resume({run_id}, target)."
             )
         if background:
-            settings.outline(facts["target"], facts["version"], facts["profile"])
+            if model:
+                built_in.teacher(self._store, model)
+            else:
+                settings.outline(facts["target"], facts["version"], facts["profile"])
             return self.load_run(execution.launch(self._store, run_id, options))
-        if target is None:
+        if model:
+            target = built_in.trained(self._store, model)
+        elif target is None:
             target = settings.target(facts["target"], facts["version"], facts["profile"])
         else:
             if isinstance(target, str):
@@ -124,47 +152,36 @@ class Workspace(SuiteShelf):
         with execution.claimed(self._store, run_id):
             return announced(execution.carry_out(self._store, run_id, lambda: target, judge, **options))
 
-    def judge(
-        self,
-        run_id: int,
-        judge: Any = None,
-        *,
-        methods: Methods = None,
-        progress: Progress = None,
-        **pace: Any,
-    ) -> Run:
-        """Judge what a stored run lacks, by default with `[llm]`, and keep the judgements in it."""
-        model, options = self.language_model() if judge is None else judge, checked_pace(**pace)
-        return execution.judge_stored(self._store, int(run_id), model, methods, progress=progress, **options)
+    def add_demo(self) -> list[int]:
+        """Store the demo's suites, start the built-in model on its tests, and return the ids of those runs."""
+        started = []
+        for tests, train in self._add_demo_suites():
+            self.remember(tests, target=BUILT_IN, train=train)
+            started.append(self.start(tests, BUILT_IN, train=train))
+        return started
 
-    def wait(self, run_id: int, timeout: float | None = None) -> Run:
-        """Return a run once it is no longer running, or as it stands after `timeout` seconds."""
-        start = time.monotonic()
-        while self._facts(run_id)["status"] == "running":
-            if timeout is not None and time.monotonic() - start > timeout:
-                break
-            time.sleep(_POLL_SECONDS)
-        return self.load_run(run_id)
+    def _outline(self, name: str, version: str, profile: str | None, train: SuiteKey | None) -> Any:
+        """Return a named target, checked, with no code loaded and no model trained."""
+        if name != BUILT_IN:
+            if train is not None:
+                raise TargetError(f"Only the target {quoted(BUILT_IN)} is trained on a suite.")
+            return self._settings().outline(name, version, profile)
+        if train is None:
+            raise TargetError(
+                "The built-in model needs a stored suite to learn from. Choose one to train on."
+            )
+        if profile or version not in (DEVELOPMENT, ""):
+            raise TargetError("The built-in model has no profiles and no published version.")
+        return built_in.outline(self._store, self.suite_id(train))
 
-    def cancel(self, run_id: int) -> None:
-        """Tell a run to stop, whichever process it is in. It keeps its answers, and can be resumed."""
-        with self._store.writing() as db:
-            status = runs.facts_of(self._store, db, int(run_id))["status"]
-            if status != "running":
-                raise SuiteError(f"Run {run_id} is not running: its status is {status}.")
-            runs.update(db, int(run_id), cancelling=1)
-
-    def set_notes(self, run_id: int, notes: str) -> None:
-        """Replace a run's notes, during or after it. They may have 1,024 characters."""
-        self._facts(run_id)
-        with self._store.writing() as db:
-            runs.update(db, int(run_id), notes=checked_notes(notes))
-
-    def _facts(self, run_id: int) -> dict[str, Any]:
-        with self._store.reading() as db:
-            return runs.facts_of(self._store, db, int(run_id))
-
-    def _new_run(self, suite: Suite | str, target: Any, notes: str, reuse: Run | None) -> Run:
-        run = unasked_run(self.suite(suite) if isinstance(suite, str) else suite, target)
+    def _new_run(self, suite: Suite | SuiteKey, target: Any, notes: str, reuse: Run | None) -> Run:
+        run = unasked_run(self.suite(suite) if isinstance(suite, str | int | np.integer) else suite, target)
+        self._require_storable(run)
+        if isinstance(reuse, Run):
+            self._require_storable(reuse)
+            if reuse.id is not None and self._for_visitors:
+                self._facts(reuse.id)
+            if built_in.training_of(target):
+                raise TargetError("The built-in model is trained afresh, so it can't reuse earlier answers.")
         run = run if reuse is None else with_earlier_answers(run, reuse)
         return replace(run, notes=notes or run.notes)
