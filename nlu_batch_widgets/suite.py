@@ -1,13 +1,13 @@
 """A suite says what is expected. The same type holds test cases and training data."""
 
 import os
-from collections.abc import Container
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
-from .errors import SuiteError, counted, listed, quoted
+from .errors import Remedy, SuiteError, counted, listed, quoted
 from .frames import (
     FLAG,
     NAMES,
@@ -15,6 +15,7 @@ from .frames import (
     POSITION,
     TEXT,
     Array,
+    Column,
     Kind,
     conform,
     folded,
@@ -72,6 +73,14 @@ LABEL_COLUMNS = SPAN_COLUMNS | {"other_values": NAMES}
 PROBLEM_COLUMNS = {"row": OFFSET, "severity": TEXT, "message": TEXT}
 
 
+class FirstRows(NamedTuple):
+    """A suite's rows as it was made, by which its labels find their cases after an edit by hand."""
+
+    ids: Column
+    texts: Column
+    owners: Column
+
+
 @dataclass(eq=False, repr=False)
 class Suite:
     """Utterances, and what a bot should make of them. Make one with `load_suite`."""
@@ -111,6 +120,7 @@ class Suite:
         self.problems = conform(self.problems, PROBLEM_COLUMNS)
         if not has_ids:
             self.cases["id"] = derived_ids(utterance_keys(self.cases))
+        self.first_rows = FirstRows(self.cases["id"], self.cases["text"], self.entities["case"])
 
     def __len__(self) -> int:
         return len(self.cases)
@@ -145,6 +155,12 @@ class Suite:
     def tests_answers(self) -> bool:
         return "expected_response" in self.cases
 
+    @property
+    def has_its_first_rows(self) -> bool:
+        """Whether no row of `cases` has been dropped, added, moved or reworded by hand."""
+        first = self.first_rows
+        return first.ids.equals(self.cases.get("id")) and first.texts.equals(self.cases.get("text"))
+
     def earlier_turns(self) -> dict[int, list[int]]:
         """Return, for each case that continues a conversation, the positions of the turns before it."""
         return {
@@ -173,9 +189,14 @@ class Suite:
             others = f" Its other columns are {listed(self.extra_columns)}." if self.extra_columns else ""
             raise SuiteError(
                 f"The suite {quoted(self.name)} has nothing to score: no case has an expected intent, trait, "
-                f"entity or response.{others} Add labels, or name their column with "
-                "columns={'intent': …} or --column intent=…. To have a language model judge the answers, "
-                "run it with methods='General quality' or --method general_quality."
+                f"entity or response.{others}",
+                remedy=Remedy(
+                    "columns",
+                    "Add labels, or name their column with columns={'intent': …} or --column intent=…. To "
+                    "have a language model judge the answers, run it with methods='General quality' or "
+                    "--method general_quality.",
+                    "Label its cases, or import the file again and choose the column that has the labels.",
+                ),
             )
 
     def save(
@@ -195,6 +216,32 @@ class Suite:
         from .formats.writing.saving import save_suite
 
         return save_suite(self, path, format, allow_loss=allow_loss)
+
+    def edited(
+        self,
+        *,
+        change: Mapping[str, Mapping[str, Any]] | None = None,
+        add: Iterable[Mapping[str, Any]] = (),
+        remove: Iterable[str] = (),
+        methods: Iterable[str] | None = None,
+    ) -> "Suite":
+        """Return a suite with these edits, and with the same ids and `revision`.
+
+        A field is a column of `cases`, or `entities`: all the case's labels, as dicts. None empties one.
+        A field such as `expected_response` makes the suite one that tests answers too.
+
+        Args:
+            change: The new fields of cases, by id. Labels follow their words into a new `text`.
+            add: The fields of new cases, which come last.
+            remove: The ids of cases to leave out.
+            methods: New `methods` for the whole set.
+
+        Raises:
+            SuiteError: If an id or a field is wrong, or a new text has no one place for a label.
+        """
+        from .editing.applying import edited
+
+        return edited(self, change or {}, add, remove, methods)
 
     def take(self, positions: Array) -> Self:
         """Return a suite of the cases at these distinct row positions, with their ids and labels."""

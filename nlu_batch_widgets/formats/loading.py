@@ -9,13 +9,14 @@ from typing import Any
 import pandas as pd
 
 from ..errors import SuiteError, quoted
-from ..frames import filled, where
+from ..frames import conform, filled, where
 from ..run import Run
 from ..suite import LABEL_COLUMNS, Suite, columns_of
 from . import saved_runs
 from .draft import Draft
 from .finishing import finish
 from .joining import joined_run
+from .placing import placed_labels
 from .registry import reader_for
 from .source import BlankIntent, Readable, Source, read_source
 
@@ -50,12 +51,15 @@ def load_suite(
     opened = read_source(
         source, columns=columns or {}, blank_intent=blank_intent, encoding=encoding, sheet=sheet
     )
-    with _reading(opened):
+    return suite_in(opened, format, _details(none_intents), skip_invalid=skip_invalid)
+
+
+def suite_in(opened: Source, format: str | None, details: dict[str, Any], *, skip_invalid: bool) -> Suite:
+    with reading(opened):
         if saved_runs.recognises(opened):
-            return replace(saved_runs.read(opened).suite, **_details(none_intents))
+            return replace(saved_runs.read(opened).suite, **details)
         reader = reader_for(opened, format)
-        details = _details(none_intents) | {"format": reader.name}
-        return finish(reader.read(opened), opened, skip_invalid=skip_invalid, **details)
+        return finish(reader.read(opened), opened, skip_invalid=skip_invalid, format=reader.name, **details)
 
 
 def load_run(
@@ -88,7 +92,12 @@ def load_run(
         suite = replace(suite, **details)
     options = {"columns": columns or {}, "blank_intent": blank_intent, "encoding": encoding, "sheet": sheet}
     opened = read_source(source, wants_run=True, suite=suite, **options)
-    with _reading(opened):
+    return run_in(opened, format, details, skip_invalid=skip_invalid)
+
+
+def run_in(opened: Source, format: str | None, details: dict[str, Any], *, skip_invalid: bool) -> Run:
+    suite = opened.suite
+    with reading(opened):
         if saved_runs.recognises(opened):
             run = saved_runs.read(opened)
             if suite is None:
@@ -110,7 +119,7 @@ def load_run(
 
 def rechecked(suite: Suite) -> Suite:
     """Return a suite whose frames were edited by hand, checked as a file would be. New rows get ids."""
-    cases, labels = suite.cases.copy(), suite.entities.sort_values("case", kind="stable")
+    cases, labels = suite.cases.copy(), placed_labels(suite)
     for frame, kinds in ((cases, columns_of(cases)), (labels, LABEL_COLUMNS)):
         for name, kind in kinds.items():
             if name in frame and kind.default is not None and frame[name].hasnans:
@@ -118,23 +127,16 @@ def rechecked(suite: Suite) -> Suite:
                     frame[name].astype(object).where(frame[name].notna(), filled(kind, len(frame)).array)
                 )
     source = Source(f"The suite {quoted(suite.name)}", cases)
-    if len(labels) and not (
-        cases.index.equals(pd.RangeIndex(len(cases))) and labels["case"].max() < len(cases)
-    ):
-        # Rows were dropped or reordered, so labels follow their case's index.
-        if not cases.index.is_unique:
-            raise source.error(
-                "has repeated index labels, so its entities can't be placed. Use ignore_index=True."
-            )
-        labels["case"] = cases.index.get_indexer(pd.Index(labels["case"]))
-        labels = labels[labels["case"] >= 0].sort_values("case", kind="stable")
     facts = {
         name: getattr(suite, name)
         for name in ("name", "description", "format", "none_intents", "methods", "revision")
     }
     checked = finish(Draft(cases, *source.numbering(len(cases)), labels), source, skip_invalid=False, **facts)
-    if checked.tests_the_same(suite):
-        checked.problems = suite.problems
+    # What was left out of the file stays on record. Only a label that was mended just now is news.
+    spans = ["start", "end"]
+    was_mended = not checked.entities[spans].equals(conform(labels, LABEL_COLUMNS)[spans])
+    news = checked.problems[~checked.problems["message"].isin(suite.problems["message"]) & was_mended]
+    checked.problems = pd.concat([suite.problems, news], ignore_index=True)
     return checked
 
 
@@ -145,7 +147,7 @@ def _details(none_intents: Iterable[str] | None) -> dict[str, Any]:
 
 
 @contextmanager
-def _reading(source: Source) -> Iterator[None]:
+def reading(source: Source) -> Iterator[None]:
     if source.blank_intent not in (None, "none", "unlabelled"):
         raise SuiteError(f"blank_intent must be 'none' or 'unlabelled', not {quoted(source.blank_intent)}.")
     try:

@@ -19,7 +19,7 @@ from .settings import BUILT_IN, DEVELOPMENT
 from .shelf import SuiteKey
 
 
-class Workspace(RunRecords):
+class Workspace(RunRecords, SuiteEdits):
     """A folder with `nlu-batch.toml` and a store, made on the first save. Processes can share one.
 
     Where a method takes `**pace`, that is `concurrency`, `rate`, `timeout` and `retries`, as in `run_suite`.

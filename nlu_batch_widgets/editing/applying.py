@@ -1,0 +1,153 @@
+"""`Suite.edited`. Only the cases that are touched become Python objects, so a large suite is no slower."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from ..errors import SuiteError, listed, quoted
+from ..formats import limits
+from ..formats.draft import with_extras
+from ..formats.loading import rechecked
+from ..frames import Array, conform, repeat_numbers, rows_of_cases, where
+from ..identity import derived_ids, utterance_keys
+from ..suite import ANSWER_COLUMNS, CASE_COLUMNS, LABEL_COLUMNS, Suite, columns_of
+from .following import followed
+from .records import (
+    BLANK,
+    FIELDS,
+    Record,
+    checked_fields,
+    checked_methods,
+    frame_of,
+    positions_of,
+    records_at,
+)
+
+Fields: TypeAlias = Mapping[str, Any]
+
+
+def edited(
+    suite: Suite,
+    change: Mapping[str, Fields],
+    add: Iterable[Fields],
+    remove: Iterable[str],
+    methods: Iterable[str] | None,
+) -> Suite:
+    add, remove = list(add), [remove] if isinstance(remove, str) else list(remove)
+    suite = suite if suite.has_its_first_rows else rechecked(suite)
+    _require_cases(suite, [*change, *remove])
+    given = {name for fields in (*change.values(), *add) for name in fields}
+    if unknown := given - BLANK.keys() - set(suite.extra_columns):
+        known = listed([*BLANK, *suite.extra_columns], 30)
+        raise SuiteError(f"A case has no field {listed(map(quoted, sorted(unknown)))}. Choose from {known}.")
+    if len(suite) + len(add) - len(remove) > limits.CASES:
+        raise SuiteError(f"A suite may have {limits.CASES:,} cases. Put the new ones in another.")
+    if methods is not None:
+        suite = replace(suite, methods=checked_methods(methods))
+    if not suite.tests_answers and (suite.methods or given & ANSWER_COLUMNS.keys()):
+        suite = _testing_answers(suite)
+
+    positions = positions_of(suite, change)
+    records = [_changed(record, change[record["id"]]) for record in records_at(suite, positions)]
+    records += _with_ids(suite, [_changed(BLANK, fields) for fields in add])
+    positions = np.concatenate([positions, len(suite) + np.arange(len(add))])
+    suite = _written(suite, positions, records, len(suite) + len(add))
+    return suite.take(where(~suite.cases["id"].isin(remove))) if remove else suite
+
+
+def _require_cases(suite: Suite, ids: list[str]) -> None:
+    if missing := set(ids) - set(suite.cases["id"].take(positions_of(suite, map(str, ids)))):
+        raise SuiteError(
+            f"The suite {quoted(suite.name)} has no case with the id {listed(sorted(map(quoted, missing)))}. "
+            "It may have been deleted."
+        )
+
+
+def _testing_answers(suite: Suite) -> Suite:
+    """A column of the user's that is called `keywords`, say, must not become ours."""
+    ours = conform(suite.cases[list(CASE_COLUMNS)], FIELDS)
+    return replace(
+        suite, cases=with_extras(ours, ((name, suite.cases[name]) for name in suite.extra_columns))
+    )
+
+
+@contextmanager
+def _about(text: object) -> Iterator[None]:
+    try:
+        yield
+    except SuiteError as error:
+        raise SuiteError(f"In the case {quoted(text, 40)}: {error}" if text else str(error)) from None
+
+
+def _changed(record: Record, given: Fields) -> Record:
+    with _about(record["text"] or given.get("text")):
+        fields = checked_fields(given, record["text"])
+        if record["id"] and fields.get("id", record["id"]) != record["id"]:
+            raise SuiteError("A case keeps its id. Remove it and add another.")
+        if "text" in fields and "entities" not in fields:
+            fields["entities"], lost = followed(record["entities"], record["text"], fields["text"])
+            if lost:
+                raise SuiteError(
+                    f"The new text has no one place for the label {listed(quoted(x['name']) for x in lost)}. "
+                    "Give `entities` along with `text`."
+                )
+    changed = record | dict(given) | fields
+    if changed["intent"] is None and changed["other_intents"]:
+        if "other_intents" in fields:
+            changed["intent"] = changed["other_intents"][0]
+        changed["other_intents"] = changed["other_intents"][1:] if changed["intent"] else ()
+    return changed
+
+
+def _with_ids(suite: Suite, added: list[Record]) -> list[Record]:
+    """A new case gets the id that it would get in a file, or the next one that is free."""
+    stated = pd.Series([record["id"] for record in added if record["id"]], dtype="str")
+    if len(taken := stated[stated.duplicated()].tolist() + _among(suite, stated)):
+        raise SuiteError(f"The id {quoted(taken[0])} is taken. Leave it out, and the case gets its own.")
+    if len(stated) == len(added):
+        return added
+    keys = utterance_keys(frame_of(added, FIELDS))
+    repeats = repeat_numbers(keys)
+    while True:
+        ids = derived_ids(keys, repeats)
+        clashes = (ids.isin([*_among(suite, ids), *stated]) | ids.duplicated()).to_numpy()
+        if not clashes.any():
+            return [record | {"id": record["id"] or new} for record, new in zip(added, ids, strict=True)]
+        repeats += clashes
+
+
+def _among(suite: Suite, ids: Iterable[str]) -> list[str]:
+    return suite.cases["id"].take(positions_of(suite, ids)).tolist()
+
+
+def _written(suite: Suite, positions: Array, records: list[Record], length: int) -> Suite:
+    """Return the suite, grown to this length, with these records at these positions."""
+    if not records:
+        return replace(suite)
+    ours = columns_of(suite.cases)
+    sources = np.arange(length)
+    sources[positions] = len(suite) + np.arange(len(records))
+    cases = pd.concat([suite.cases[list(ours)], frame_of(records, ours)]).take(sources).reset_index(drop=True)
+    for name in suite.extra_columns:
+        column = suite.cases[name]
+        if length > len(suite) and column.dtype.kind in "iub":
+            column = column.convert_dtypes()
+        column = column.reindex(cases.index)
+        if name not in BLANK and (rows := [row for row, record in enumerate(records) if name in record]):
+            cells = column.to_numpy(object, copy=True)
+            cells[positions[rows]] = np.fromiter((records[row][name] for row in rows), object)
+            column = pd.Series(cells).infer_objects()
+        cases[name] = column
+
+    fresh = [
+        label | {"case": position}
+        for position, record in zip(positions.tolist(), records, strict=True)
+        for label in record["entities"]
+    ]
+    untouched = suite.entities[~np.isin(suite.entities["case"], positions)]
+    labels = pd.concat([untouched, frame_of(fresh, LABEL_COLUMNS)])
+    return replace(suite, cases=cases, entities=rows_of_cases(labels, np.arange(length), length))
