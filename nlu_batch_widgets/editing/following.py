@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from os.path import commonprefix
 
 from .records import Record
 
@@ -26,7 +25,7 @@ def followed(labels: Iterable[Record], old: str, new: str) -> tuple[tuple[Record
 def _by_the_edit(label: Record, old: str, new: str) -> tuple[int, int] | None:
     start, end, growth = label["start"], label["end"], len(new) - len(old)
     shorter = min(len(old), len(new))
-    head, tail = len(commonprefix([old, new])), len(commonprefix([old[::-1], new[::-1]]))
+    head, tail = _shared(old, new), _shared(old[::-1], new[::-1])
     # Where the common head and tail overlap, the edit could lie anywhere in the overlap.
     first, last = min(head, shorter - tail), len(old) - min(tail, shorter - head)
     if end <= first:
@@ -53,3 +52,9 @@ def _by_the_words(start: int, end: int, old: str, new: str) -> tuple[int, int] |
 
 def _cuts(text: str, *places: int) -> list[bool]:
     return [place > 0 and bool(_INSIDE_A_WORD.match(text, place - 1)) for place in places]
+
+
+def _shared(old: str, new: str) -> int:
+    """Return how many characters the two texts start with alike."""
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((place for place, (was, now) in pairs if was != now), min(len(old), len(new)))

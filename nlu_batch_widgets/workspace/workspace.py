@@ -14,6 +14,7 @@ from ..running.resuming import require_same_target, with_earlier_answers
 from ..running.runner import announced
 from ..suite import Suite
 from . import built_in, execution
+from .edits import SuiteEdits
 from .records import RunRecords
 from .settings import BUILT_IN, DEVELOPMENT
 from .shelf import SuiteKey
