@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 _PROBLEMS_IN_MESSAGE = 1_000
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -16,10 +16,24 @@ class Problem(NamedTuple):
     message: str
 
 
-class SuiteError(ValueError):
-    """A suite or a results file can't be used as it is. `problems` holds every row at fault."""
+class Remedy(NamedTuple):
+    """The way out of an error, where that depends on whether the user has arguments and flags to give."""
 
-    def __init__(self, message: str, problems: Sequence[Problem] = ()) -> None:
+    reason: Literal["columns", "sheet", "encoding", "format", "rows", "suite"]
+    in_code: str
+    in_words: str = ""
+
+
+class SuiteError(ValueError):
+    """A suite or a results file can't be used as it is. `problems` holds every row at fault.
+
+    `reason` is that of the remedy, if there is one. `in_words` is the headline for someone who has no code.
+    """
+
+    def __init__(self, message: str, problems: Sequence[Problem] = (), remedy: Remedy | None = None) -> None:
+        self.reason = remedy.reason if remedy else None
+        self.in_words = f"{message} {remedy.in_words}".rstrip() if remedy else message
+        message = f"{message} {remedy.in_code}" if remedy else message
         lines = [f"  {problem.message}" for problem in problems[:_PROBLEMS_IN_MESSAGE]]
         if len(problems) > _PROBLEMS_IN_MESSAGE:
             lines.append(f"  … and {len(problems) - _PROBLEMS_IN_MESSAGE:,} more (see `problems`).")

@@ -1,5 +1,6 @@
 """Copilot Studio's test sets: single questions under any of its headers, and its conversation template."""
 
+from ..errors import Remedy
 from ..frames import where
 from ..methods import GENERAL_QUALITY
 from .answer_cells import stated_of_set
@@ -43,7 +44,8 @@ def read_conversations(source: Source) -> Draft:
     if source.wants_run:
         raise source.error(
             "is Copilot Studio's conversation template, with no predictions in it. Run it against a bot "
-            "first or, if its responses are the bot's, say columns={'response': 'response'}."
+            "first or, if its responses are the bot's,",
+            Remedy("columns", "say columns={'response': 'response'}.", "choose that use for their column."),
         )
     draft = read_cases(read_table(source), tests_answers=True, usual_methods=(GENERAL_QUALITY,))
     alone = where(draft.cases["conversation"].isna())

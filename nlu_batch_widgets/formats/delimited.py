@@ -59,6 +59,12 @@ def delimited_rows(source: Source, dialect: Dialect) -> Iterator[list[str]]:
     return _rows(source.text, dialect.separator, dialect.spaced)
 
 
+def first_rows(source: Source) -> list[list[str]]:
+    dialect = find_dialect(source)
+    rows = _rows(source.text[:_CHARACTERS_SEARCHED], dialect.separator, dialect.spaced)
+    return list(islice(rows, 2 * ROWS_SEARCHED_FOR_A_HEADER))
+
+
 def regular_columns(source: Source, dialect: Dialect) -> list[Any] | None:
     """Return the columns below the header if the file is well formed, which Arrow reads ten times faster."""
     if dialect.header is None or dialect.spaced:

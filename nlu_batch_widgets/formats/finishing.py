@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import Problem, SuiteError, counted, quoted
+from ..errors import Problem, Remedy, SuiteError, counted, quoted
 from ..frames import Array, folded, is_written, nonempty, repeat_numbers, where
 from ..identity import derived_ids, text_hashes, utterance_keys
 from ..suite import NONE_INTENTS, Suite
@@ -17,6 +17,10 @@ from .answer_checks import check_answers
 from .draft import Draft
 from .repair import reject_misplaced_predictions, repair_labels
 from .source import Source
+
+_SKIPPING = Remedy(
+    "rows", "Mend them, or leave them out with skip_invalid=True (--skip-invalid).", "Mend them first."
+)
 
 
 def finish(draft: Draft, source: Source, *, skip_invalid: bool, **details: Any) -> Suite:
@@ -42,8 +46,8 @@ def finish(draft: Draft, source: Source, *, skip_invalid: bool, **details: Any) 
     usable = where(~draft.rejected)
     if errors and not (skip_invalid and len(usable)):
         unusable = counted(len({error.row for error in errors}), draft.unit)
-        way_out = " Mend them, or leave them out with skip_invalid=True (--skip-invalid)." * bool(len(usable))
-        raise SuiteError(f"{source.name} has {unusable} that can't be used.{way_out}", errors)
+        remedy = _SKIPPING if len(usable) else None
+        raise SuiteError(f"{source.name} has {unusable} that can't be used.", errors, remedy)
     if not len(usable):
         raise source.error("has no cases.")
     suite = Suite(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..errors import listed, quoted
+from ..errors import Remedy, SuiteError, listed, quoted
 from .answer_headers import ACTUAL_RESPONSE, ANSWER_ROLES, Roles, Seen, with_answers, with_replies
 from .source import Source
 
@@ -91,7 +91,7 @@ def roles_for(*, results: bool) -> Roles:
     return _SUITE_ROLES | _RESULT_ROLES if results else _SUITE_ROLES
 
 
-def _chosen(source: Source) -> dict[str, str | None]:
+def chosen_columns(source: Source) -> dict[str, str | None]:
     chosen = {_ROLE_SYNONYMS.get(role, role): name for role, name in source.columns.items()}
     roles = {**roles_for(results=source.wants_run), **ANSWER_ROLES}
     if unknown := [role for role in chosen if role not in roles]:
@@ -104,7 +104,7 @@ def _chosen(source: Source) -> dict[str, str | None]:
 
 def find_header(source: Source, rows: Sequence[Sequence[str]]) -> tuple[int, int] | None:
     """Return the index of the row that is the header, and how many roles it names. Rows above are titles."""
-    chosen = {role: squeezed(str(name)) for role, name in _chosen(source).items() if name is not None}
+    chosen = {role: squeezed(str(name)) for role, name in chosen_columns(source).items() if name is not None}
     roles = {**ANSWER_ROLES, **roles_for(results=source.wants_run)}
     known = {name: role for role, tiers in roles.items() for tier in tiers for name in tier.split()}
     known |= {name: role for role, name in chosen.items()}
@@ -133,7 +133,7 @@ def find_header(source: Source, rows: Sequence[Sequence[str]]) -> tuple[int, int
 def assign_roles(source: Source, header: Sequence[str], seen: Seen) -> dict[str, int]:
     """Return the position of the column that plays each role."""
     names = [squeezed(name) for name in header]
-    chosen = _chosen(source)
+    chosen = chosen_columns(source)
     assigned: dict[str, int] = {}
     for role, name in chosen.items():
         if name is not None:
@@ -153,7 +153,8 @@ def assign_roles(source: Source, header: Sequence[str], seen: Seen) -> dict[str,
             if len(free) > 1:
                 raise source.error(
                     f"has {len(free)} columns that could be {_ROLE_WORDS.get(role, 'the ' + role)}: "
-                    f"{found_names([header[index] for index in free])}. {how_to_name(role, header[free[0]])}"
+                    f"{found_names([header[index] for index in free])}.",
+                    _naming(role, header[free[0]]),
                 )
             if free:
                 assigned[role] = free[0]
@@ -187,18 +188,19 @@ def assign_roles(source: Source, header: Sequence[str], seen: Seen) -> dict[str,
     return assigned
 
 
-def missing_column(role: str, header: Sequence[str]) -> str:
+def missing_column(source: Source, role: str, header: Sequence[str]) -> SuiteError:
     other_cause = {
         "text": "If the file has no header row, add one such as text,intent. If it has one:",
         "predicted": "If it is a suite, run it against a bot first. If not:",
     }
     fault = f"has no column that looks like {_ROLE_WORDS[role]} (found: {found_names(header)})."
-    return " ".join(filter(None, [fault, other_cause.get(role), how_to_name(role, "…")]))
+    return source.error(f"{fault} {other_cause.get(role, '')}".rstrip(), _naming(role, "…"))
 
 
-def how_to_name(role: str, example: str) -> str:
+def _naming(role: str, example: str) -> Remedy:
     name = quoted(example.strip(), 30)
-    return f"Name the right one, as in columns={{'{role}': {name}}} or --column {role}={name}."
+    in_code = f"Name the right one, as in columns={{'{role}': {name}}} or --column {role}={name}."
+    return Remedy("columns", in_code, "Choose the right column.")
 
 
 def found_names(header: Sequence[str]) -> str:

@@ -6,13 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..errors import Problem, SuiteError, counted, quoted
+from ..errors import Problem, Remedy, SuiteError, counted, quoted
 from ..frames import Array, Column, conform, folded, plain, repeat_numbers, texts, where
 from ..run import FOUND_COLUMNS, PREDICTION_COLUMNS, Run
 from ..suite import Suite
 from .draft import Draft
 from .repair import reject_misplaced_predictions
 from .source import Source
+
+_AS_ERRORS = Remedy(
+    "rows", "Mend them, or count them as errors with skip_invalid=True (--skip-invalid).", "Mend them first."
+)
 
 
 def joined_run(draft: Draft, source: Source, suite: Suite, *, skip_invalid: bool) -> Run:
@@ -24,9 +28,9 @@ def joined_run(draft: Draft, source: Source, suite: Suite, *, skip_invalid: bool
     if draft.rejected.any():
         if not skip_invalid:
             raise SuiteError(
-                f"{source.name} has {counted(int(draft.rejected.sum()), 'prediction')} that can't be used. "
-                "Mend them, or count them as errors with skip_invalid=True (--skip-invalid).",
+                f"{source.name} has {counted(int(draft.rejected.sum()), 'prediction')} that can't be used.",
                 [problem for problem in draft.problems if problem.severity == "error"],
+                _AS_ERRORS,
             )
         results["predictions"] = conform(results["predictions"], PREDICTION_COLUMNS)
         results["predictions"].loc[draft.rejected, "error"] = "The recorded prediction can't be read."

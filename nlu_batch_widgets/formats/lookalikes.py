@@ -2,6 +2,7 @@
 
 import re
 
+from ..errors import Remedy
 from . import rasa_yaml
 from .dialects import first_keys
 from .dialogflow import header_of
@@ -47,7 +48,8 @@ def _refuse_json(source: Source) -> None:
     if keys == _RASA_ENTITY_KEYS and _has_rasa_labels(document[0]):
         raise source.error(
             "is a Rasa entity extractor's list of failures (such as DIETClassifier_errors.json), or of its "
-            f"successes, and not a whole test. {_RUN_IT} If it does hold every case, use format='jsonl'."
+            f"successes, and not a whole test. {_RUN_IT}",
+            Remedy("format", "If it does hold every case, use format='jsonl'."),
         )
     if find_key(find_key(document, "weighted avg", "macro avg"), "f1-score") is not None:
         raise source.error(

@@ -41,7 +41,7 @@ def read(source: Source) -> Draft:
     if source.suite is None and (len(mistakes) or find_key(source.document, "entityModelsStats")):
         draft.note(
             "A LUIS result lists only the entities that were wrong, so entities were left out. To score "
-            "them, give the batch file too: load_run(…, suite=), or nlu-batch score --suite."
+            "them, give the batch file too, as the suite that these results are for."
         )
     if source.wants_run:
         intent = text_field(records, "predictedIntentName").str.strip()

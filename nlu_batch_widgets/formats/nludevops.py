@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import quoted
+from ..errors import Remedy, quoted
 from ..frames import Array, plain
 from .dialects import CASE_KEYS, checked_examples, dialect, first_keys, flat_labels
 from .draft import Draft
@@ -40,8 +40,13 @@ def read(source: Source) -> Draft:
         return draft
     if source.wants_run:
         raise source.error(
-            "is an NLU.DevOps list, which holds expectations or predictions but not both. If these are "
-            "predictions, name their tests with suite= (--suite); if tests, run them against a bot."
+            "is an NLU.DevOps list, which holds expectations or predictions but not both.",
+            Remedy(
+                "suite",
+                "If these are predictions, name their tests with suite= (--suite); if tests, run them "
+                "against a bot.",
+                "If these are predictions, choose the suite that they were made for.",
+            ),
         )
     draft = _tests(source, source.document)
     if "score" in draft.cases:

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import quoted
+from ..errors import Remedy, quoted
 from ..frames import Column, conform, where
 from ..prediction import ranked, with_details
 from ..run import PREDICTION_COLUMNS
@@ -102,8 +102,8 @@ def _read_predictions(table: Table, draft: Draft) -> None:
     if verdicts.any() and verdicts.sum() == error.count():
         raise table.source.error(
             f"has a column {quoted(table.header[table.roles['error']])} of true and false, which could mark "
-            "wrong predictions or failed calls. Put each failed call's message there, or leave the column "
-            "out with columns={'error': None} or --column error=."
+            "wrong predictions or failed calls. Put each failed call's message there, or leave the column",
+            Remedy("columns", "out with columns={'error': None} or --column error=.", "unused."),
         )
     predictions = {
         "intent": intent,

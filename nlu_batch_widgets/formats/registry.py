@@ -78,6 +78,7 @@ def reader_for(source: Source, format: str | None) -> Reader:
         if reader.recognises(source):
             if format is None and reader.read is plain_table.read:
                 lookalikes.refuse_table(source)
+            source.recognised_as = reader.name
             return reader
     if format is not None:
         return candidates[0 if source.is_json else -1]

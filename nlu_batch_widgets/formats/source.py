@@ -13,7 +13,7 @@ from typing import IO, Any, Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..errors import Problem, SuiteError, quoted
+from ..errors import Problem, Remedy, SuiteError, quoted
 from ..frames import Array
 from ..suite import Suite
 from . import limits
@@ -24,10 +24,22 @@ BlankIntent: TypeAlias = Literal["none", "unlabelled"] | None
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _PACKED_OPENINGS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_FILES = {
-    b"PAR1\x15": "is Parquet. Read it with pandas.read_parquet and give the DataFrame, or save it as CSV.",
-    b"\x1f\x8b": "is compressed with gzip. Unpack it first.",
-    b"%PDF-": "is a PDF. Save the cases as CSV or Excel.",
+    b"PAR1\x15": (
+        "is Parquet.",
+        Remedy(
+            "format",
+            "Read it with pandas.read_parquet and give the DataFrame, or save it as CSV.",
+            "Save the cases as CSV or Excel.",
+        ),
+    ),
+    b"\x1f\x8b": ("is compressed with gzip. Unpack it first.", None),
+    b"%PDF-": ("is a PDF. Save the cases as CSV or Excel.", None),
 }
+_OTHER_ENCODING = Remedy(
+    "encoding",
+    "If it is text, save it as UTF-8 or name its encoding, as in encoding='shift_jis' or --encoding cp1251.",
+    "If it is text, choose its encoding, or save it as UTF-8.",
+)
 _DECODER = json.JSONDecoder()
 _WRITTEN = re.compile(r"\S")
 # A comment on top is not valid JSON, but must not turn the file into a table of its lines.
@@ -51,6 +63,8 @@ class Source:
     parsed: dict[str, Any] = field(default_factory=dict)
     """What one format parsed in order to recognise the file, kept for the next."""
 
+    recognised_as: str = field(default="", init=False)
+    """The name of the format, once one has recognised the file."""
     _read_as_utf8: str | None = field(default=None, init=False, repr=False)
 
     @property
@@ -70,8 +84,8 @@ class Source:
     def is_text(self) -> bool:
         return isinstance(self.content, bytes | str) and not self.is_packed
 
-    def error(self, message: str) -> SuiteError:
-        return SuiteError(f"{self.name} {message}")
+    def error(self, message: str, remedy: Remedy | None = None) -> SuiteError:
+        return SuiteError(f"{self.name} {message}", remedy=remedy)
 
     @cached_property
     def text(self) -> str:
@@ -147,12 +161,13 @@ class Source:
     def _decode(self, data: bytes) -> str:
         for opening, advice in _OTHER_FILES.items():
             if data.startswith(opening):
-                raise self.error(advice)
+                raise self.error(*advice)
         if self.encoding:
             try:
                 return data.decode(self.encoding)
             except (LookupError, UnicodeError) as error:
-                raise self.error(f"can't be read as {quoted(self.encoding)}: {error}.") from None
+                fault = f"can't be read as {quoted(self.encoding)}: {error}."
+                raise self.error(fault, _OTHER_ENCODING) from None
         from charset_normalizer import from_bytes
 
         # The library would rank by how natural the text looks, which garbles some short UTF-8 files.
@@ -171,16 +186,13 @@ class Source:
             sample += text[accent.start() : accent.start() + 30].splitlines()[0]
             message = (
                 f"The file is not UTF-8, so it was read as Windows-1252. Line {row} has {quoted(sample)}; "
-                "if that looks wrong, name the encoding with encoding= or --encoding."
+                "if that looks wrong, choose its encoding, or save it as UTF-8."
             )
             self.problems.append(Problem(row, "warning", message))
         return text
 
     def _not_text(self) -> SuiteError:
-        return self.error(
-            "is not text in UTF-8, UTF-16 or Windows-1252. If it is text, save it as UTF-8 or name its "
-            "encoding, as in encoding='shift_jis' or --encoding cp1251."
-        )
+        return self.error("is not text in UTF-8, UTF-16 or Windows-1252.", _OTHER_ENCODING)
 
 
 def _skip_spaces(text: str, position: int) -> int:

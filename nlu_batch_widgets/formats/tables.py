@@ -69,9 +69,7 @@ class Table:
 
     @cached_property
     def roles(self) -> dict[str, int]:
-        methods = any(map(holds_methods, self.header, self.cells))
-        sentences = any(map(holds_sentences, map(squeezed, self.header), self.cells))
-        return assign_roles(self.source, self.header, Seen(methods, sentences))
+        return roles_of(self.source, self.header, self.cells)
 
     def _ends_with_totals(self) -> bool:
         last = [
@@ -90,7 +88,7 @@ class Table:
 
     def require(self, role: str) -> None:
         if role not in self.roles:
-            raise self.source.error(missing_column(role, self.header))
+            raise missing_column(self.source, role, self.header)
 
     def column(self, role: str) -> Column:
         return self.cells[self.roles[role]] if role in self.roles else filled(TEXT, len(self.rows))
@@ -121,6 +119,17 @@ class Table:
                 'as pandas reads the intent "None" as missing. Read the file with keep_default_na=False, or '
                 'say what these rows mean with blank_intent="none" or blank_intent="unlabelled".'
             )
+
+
+def roles_of(source: Source, header: Sequence[str], cells: Sequence[Column]) -> dict[str, int]:
+    methods = any(map(holds_methods, header, cells))
+    sentences = any(map(holds_sentences, map(squeezed, header), cells))
+    return assign_roles(source, header, Seen(methods, sentences))
+
+
+def likeliest_header(head: Sequence[list[str]]) -> list[str]:
+    """Where no heading is familiar, the header is the fullest of the first rows."""
+    return max(head[:5], key=lambda row: sum(bool(cell.strip()) for cell in row), default=[])
 
 
 def holds_methods(name: str, cells: Column) -> bool:
@@ -219,9 +228,9 @@ def table_of_rows(source: Source, rows: Iterator[list[str]]) -> Table:
     head = list(islice(rows, ROWS_SEARCHED_FOR_A_HEADER))
     found = find_header(source, head)
     if found is None:
-        likely = max(head[:5], key=lambda row: sum(bool(cell.strip()) for cell in row), default=[])
+        likely = likeliest_header(head)
         assign_roles(source, likely, Seen())
-        raise source.error(missing_column("text", likely))
+        raise missing_column(source, "text", likely)
     index, _ = found
     header, body = head[index], chain(head[index + 1 :], rows)
     blocks: list[list[pa.Array]] = []

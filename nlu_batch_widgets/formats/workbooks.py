@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import SuiteError, listed, quoted
+from ..errors import Remedy, SuiteError, listed, quoted
 from ..frames import plain, where
 from .archives import is_zip, opened_zip
 from .delimited import ROWS_SEARCHED_FOR_A_HEADER
@@ -26,7 +26,22 @@ _ROW = re.compile(rb' r="[A-Z]*(\d{4,})"')
 
 
 def sheet_rows(source: Source) -> Iterator[list[str]]:
-    """Return the rows of the sheet that was named or, failing that, of the only one with cases."""
+    return _rows(chosen_sheet(source))
+
+
+def sheet_head(sheet: Any) -> list[list[str]]:
+    rows = sheet.to_python(skip_empty_area=False, nrows=ROWS_SEARCHED_FOR_A_HEADER)
+    return [list(map(_cell, row)) for row in rows]
+
+
+def chosen_sheet(source: Source) -> Any:
+    """Return the sheet that was named or, failing that, the only one with cases."""
+    if "sheet" not in source.parsed:
+        source.parsed["sheet"] = _find_sheet(source)
+    return source.parsed["sheet"]
+
+
+def _find_sheet(source: Source) -> Any:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     assert isinstance(source.content, bytes)
@@ -35,6 +50,7 @@ def sheet_rows(source: Source) -> Iterator[list[str]]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        source.parsed["sheets"] = names
         if source.sheet is not None:
             names = [name for name in book.sheet_names if name.casefold() == source.sheet.strip().casefold()]
         elif set(names) >= set(REPORT_SHEETS):
@@ -45,8 +61,8 @@ def sheet_rows(source: Source) -> Iterator[list[str]]:
         likeness = -1
         for name in names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-            head = sheet.to_python(skip_empty_area=False, nrows=ROWS_SEARCHED_FOR_A_HEADER)
-            header = find_header(source, [list(map(_cell, row)) for row in head])
+            head = sheet_head(sheet)
+            header = find_header(source, head)
             own = 1 + min(header[1], 2) if header else int(bool(head))
             if own > likeness:
                 best, likeness = [], own
@@ -58,11 +74,12 @@ def sheet_rows(source: Source) -> Iterator[list[str]]:
     if not likeness:
         raise source.error("is empty.")
     if len(best) > 1 and likeness > 1:
+        first = quoted(best[0].name)
         raise source.error(
-            f"has {len(best)} sheets with cases: {listed(quoted(sheet.name) for sheet in best)}. "
-            f"Choose one, as in sheet={quoted(best[0].name)} or --sheet {quoted(best[0].name)}."
+            f"has {len(best)} sheets with cases: {listed(quoted(sheet.name) for sheet in best)}.",
+            Remedy("sheet", f"Choose one, as in sheet={first} or --sheet {first}.", "Choose one."),
         )
-    return _rows(best[0])
+    return best[0]
 
 
 def _check_extent(source: Source) -> None:
