@@ -61,6 +61,9 @@ READERS = (
     Reader("excel", lambda source: source.is_packed, plain_table.read, ("xlsx",)),
     Reader("table", plain_table.recognises, plain_table.read, ("csv", "tsv")),
 )
+_NAMES = [reader.name for reader in READERS]
+TABLE_FORMATS = _NAMES[_NAMES.index("dfcx-eval-csv") :]
+"""The formats whose columns can be chosen."""
 
 
 def reader_for(source: Source, format: str | None) -> Reader:
@@ -69,9 +72,7 @@ def reader_for(source: Source, format: str | None) -> Reader:
         reader for reader in READERS if format is None or format.lower() in (reader.name, *reader.aliases)
     ]
     if not candidates:
-        raise SuiteError(
-            f"There is no format {quoted(format)}. Choose from {listed((r.name for r in READERS), 30)}."
-        )
+        raise SuiteError(f"There is no format {quoted(format)}. Choose from {listed(_NAMES, 30)}.")
     if format is None:
         lookalikes.refuse(source)
     for reader in candidates:
@@ -83,6 +84,4 @@ def reader_for(source: Source, format: str | None) -> Reader:
     if format is not None:
         return candidates[0 if source.is_json else -1]
     keys = f" Its keys are {listed(map(quoted, source.document))}." if source.document else ""
-    raise source.error(
-        f"is JSON, but not in a format that we read.{keys} We read {listed((r.name for r in READERS), 30)}."
-    )
+    raise source.error(f"is JSON, but not in a format that we read.{keys} We read {listed(_NAMES, 30)}.")
