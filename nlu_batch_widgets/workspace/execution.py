@@ -1,25 +1,28 @@
 """Carries out a stored run: here, or in a process of its own that outlives this one."""
 
 import json
+import sqlite3
 import subprocess
-import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
+from ..errors import SuiteError
 from ..formats.saved_runs import packed
 from ..methods import Methods
 from ..run import Run
 from ..running.plans import target_facts
 from ..running.runner import ask_and_judge, judged
 from ..targets.secrets import without_secrets
-from . import locks, runs
+from . import locks, runs, standby
 from .journal import Journal
 from .settings import Settings
 from .store import Store, StoreError
+
+VISITORS_RUNS_AT_ONCE = 4
 
 
 @contextmanager
@@ -28,13 +31,19 @@ def claimed(store: Store, run: Run | int, more: runs.Facts | None = None) -> Ite
     snapshot = packed(run) if isinstance(run, Run) else b""
     with ExitStack() as held:
         with store.writing() as db:
-            if isinstance(run, Run):
-                run = runs.add(db, run, snapshot, more or {})
-            elif runs.facts_of(store, db, run)["stopped"] == "running":
-                raise locks.still_running(run)
-            runs.update(db, run, stopped="running", stop_reason="", launched=None, cancelling=0, figures="{}")
-            held.enter_context(locks.holding(store.folder, run))
-        yield run
+            run_id = _taken_up(store, db, run, snapshot, more or {})
+            held.enter_context(locks.holding(store.folder, run_id))
+        yield run_id
+
+
+def _taken_up(store: Store, db: sqlite3.Connection, run: Run | int, snapshot: bytes, more: runs.Facts) -> int:
+    if isinstance(run, Run):
+        return runs.add(db, run, snapshot, more)
+    if runs.facts_of(store, db, run)["status"] == "running":
+        raise locks.still_running(run)
+    fresh = {"stop_reason": "", "launched": None, "cancelling": 0, "figures": "{}", "live": "{}"}
+    runs.update(db, run, stopped="running", **fresh)
+    return run
 
 
 def carry_out(
@@ -48,7 +57,8 @@ def carry_out(
         facts = target_facts(target)
         run = replace(run, known_intents=facts["known_intents"], known_entities=facts["known_entities"])
         run.scale = "points" if facts["scale"] == "points" else run.scale
-        journal = Journal(store, run_id, run)
+        journal = Journal(store, run_id, run, retry_errors=options.get("retry_errors", False))
+        journal.begin()
         run = ask_and_judge(run, target, judge, journal.save, journal, **options)
         journal.close(run)
     except Exception as error:
@@ -79,25 +89,55 @@ def _record_failure(store: Store, run_id: int, reason: str) -> None:
         runs.update(db, run_id, stopped="failed", stop_reason=reason, launched=None)
 
 
-def launch(store: Store, run: Run | int, options: dict[str, Any], more: runs.Facts | None = None) -> int:
-    """Start a run in a process that no terminal, notebook or signal of ours reaches, and return its id."""
-    with claimed(store, run, more) as run_id, store.writing() as db:
-        # For a while, this stands in for the lock that the new process has yet to take.
-        runs.update(db, run_id, launched=time.time())
-    apart: dict[str, Any] = {"start_new_session": True}
-    if sys.platform == "win32":
-        apart = {"creationflags": subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP}
-    command = [sys.executable, "-P", "-m", f"{__package__}.background", str(run_id), json.dumps(options)]
-    # What a user's function prints might hold a key, so it is kept nowhere.
-    streams: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    process = subprocess.Popen(command, cwd=store.folder.parent, **streams, **apart)
+def launch(
+    store: Store,
+    wanted: Sequence[Run | int],
+    options: dict[str, Any],
+    more: runs.Facts,
+    *,
+    for_visitors: bool,
+) -> list[int]:
+    """Start new or stopped runs, all or none, each in a process of its own, and return their ids.
 
-    def watch() -> None:
-        if status := process.wait():
-            with suppress(StoreError), store.reading() as db:
-                if runs.facts_of(store, db, run_id)["launched"] is None:
-                    return
-            _record_failure(store, run_id, f"Its process ended with status {status} before the run began.")
+    Visitors get few at once, and asking again for a run that is going gives that run.
+    """
+    snapshots = [packed(run) if isinstance(run, Run) else b"" for run in wanted]
+    ids, new = [], []
+    with store.writing() as db:
+        going = runs.going(store, db) if for_visitors else []
+        for run, snapshot in zip(wanted, snapshots, strict=True):
+            if twins := [facts["id"] for facts in going if _is_same(facts, run, more)]:
+                ids.append(twins[0])
+                continue
+            run_id = _taken_up(store, db, run, snapshot, more)
+            # This waits for the process that has just ended the run to let go of it.
+            with locks.holding(store.folder, run_id):
+                # For a while, this stands in for the lock that the new process has yet to take.
+                runs.update(db, run_id, launched=time.time())
+            ids.append(run_id)
+            new.append(run_id)
+        if for_visitors and new and len(going) + len(new) > VISITORS_RUNS_AT_ONCE:
+            raise SuiteError(
+                f"At most {VISITORS_RUNS_AT_ONCE} runs can be going at once, and {len(going)} are. "
+                "Wait for one to end, or cancel one."
+            )
+    for run_id in new:
+        process = standby.given(store.folder.parent, json.dumps([run_id, options]))
+        threading.Thread(target=_watch, args=(store, run_id, process), daemon=True).start()
+    return ids
 
-    threading.Thread(target=watch, daemon=True).start()
-    return run_id
+
+def _is_same(facts: runs.Facts, run: Run | int, more: runs.Facts) -> bool:
+    if not isinstance(run, Run):
+        return bool(facts["id"] == run)
+    asked = {name: getattr(run, name) for name in ("target", "version", "profile", "notes")}
+    asked |= {"token": run.suite.revision, "cancelling": 0, **more}
+    return bool(run.suite.revision) and asked.items() <= facts.items()
+
+
+def _watch(store: Store, run_id: int, process: subprocess.Popen[bytes]) -> None:
+    if status := process.wait():
+        with suppress(StoreError), store.reading() as db:
+            if runs.facts_of(store, db, run_id)["launched"] is None:
+                return
+        _record_failure(store, run_id, f"Its process ended with status {status} before the run began.")

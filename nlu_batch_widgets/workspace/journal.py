@@ -10,17 +10,27 @@ from ..frames import Column
 from ..run import Run
 from ..running.answers import settled
 from ..running.engine import Save
-from . import runs
+from . import live, runs
 from .store import Store, StoreError
 
 
 class Journal:
     """Writes a run's answers and judgements as they arrive. Whoever has one holds that run's lock."""
 
-    def __init__(self, store: Store, run_id: int, run: Run) -> None:
+    def __init__(self, store: Store, run_id: int, run: Run, *, retry_errors: bool = False) -> None:
         self._store, self._id = store, run_id
         self._asked = run.predictions["asked"].to_numpy(copy=True)
         self._failed = run.predictions["error"].notna().to_numpy(copy=True)
+        self._done = self._asked & ~(self._failed & retry_errors)
+        self._stretch = live.Stretch(live.ASKING, int(self._done.sum()), len(run))
+
+    def begin(self) -> None:
+        """Say that the target is about to be asked."""
+        self._tell(int(self._done.sum()))
+
+    def _tell(self, done: int) -> None:
+        with self._store.writing() as db:
+            live.tell(db, self._id, **self._stretch.news(done))
 
     def save(self, answers: pa.Table | None) -> bool:
         """Store these answers, and return whether the run is still wanted."""
@@ -35,6 +45,8 @@ class Journal:
                     "INSERT INTO answers VALUES (NULL, ?, ?)", [self._id, sink.getvalue().to_pybytes()]
                 )
                 runs.update(db, self._id, asked=int(self._asked.sum()), errors=int(self._failed.sum()))
+                self._done[cases] = True
+                live.tell(db, self._id, **self._stretch.news(int(self._done.sum())))
             return not db.execute("SELECT cancelling FROM runs WHERE id = ?", [self._id]).fetchone()[0]
 
     def recall(self, judge: str, keys: Column) -> pd.DataFrame:
@@ -47,14 +59,18 @@ class Journal:
         return pd.DataFrame(list(map(tuple, rows)), columns=["key", "score", "reason"])
 
     def saver(self, judge: str, keys: Column) -> Save:
-        by_case = keys.tolist()
+        by_case, judged = keys.tolist(), set[int]()
+        self._stretch = live.Stretch(live.JUDGING, 0, len(keys))
+        self._tell(0)
 
         def save(verdicts: pa.Table | None) -> bool:
             if verdicts is not None:
                 rows = zip(
                     *(verdicts[name].to_pylist() for name in ("case", "confidence", "reason")), strict=True
                 )
+                judged.update(verdicts["case"].to_numpy().tolist())
                 with self._store.writing() as db:
+                    live.tell(db, self._id, **self._stretch.news(len(judged)))
                     db.executemany(
                         "INSERT OR REPLACE INTO judgements VALUES (?, ?, ?, ?)",
                         [
@@ -69,7 +85,7 @@ class Journal:
 
     def close(self, run: Run) -> None:
         """Record how the run ended, and fold its answers into its snapshot."""
-        ending = runs.ending_of(run)
+        ending = runs.ending_of(run) | {"live": json.dumps({"error": live.commonest_error(run)})}
         snapshot = packed(run)
         try:
             with self._store.writing() as db:

@@ -1,6 +1,7 @@
 """The methods of `Workspace` for runs that it has stored."""
 
 import time
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,8 @@ from ..methods import Methods
 from ..run import Run, checked_notes
 from ..running.plans import checked_pace
 from ..running.progress import Progress
-from . import built_in, execution, runs
+from ..scoring import Report, score
+from . import advice, built_in, corrections, execution, live, runs
 from .shelf import SuiteKey, SuiteShelf
 
 _POLL_SECONDS = 0.1
@@ -20,6 +22,19 @@ class RunRecords(SuiteShelf):
     def load_run(self, run_id: int) -> Run:
         """Return a run as it stands now, finished or not."""
         return runs.read(self._store, self._facts(run_id)["id"])
+
+    def progress(self, run_id: int) -> dict[str, Any]:
+        """Return a run's row of `runs()`, with how it is getting on. It reads no case, so it can be polled.
+
+        `phase` is `starting`, `training`, `asking`, `judging` or None, and `done` of its `steps` are made,
+        with about `seconds_left` to go. `error` is the commonest one. While a background run goes on, its
+        figures are of the cases answered so far.
+        """
+        return live.standing(self._facts(run_id))
+
+    def progress_of_suite(self, suite: SuiteKey) -> list[dict[str, Any]]:
+        """Return the `progress` of each run of a suite, newest first."""
+        return list(map(live.standing, self._visible(runs.every(self._store, self.suite_id(suite)))))
 
     def add_run(self, run: Run, *, rescored_from: int | None = None, train: SuiteKey | None = None) -> int:
         """Store a run that was made elsewhere, under `run.suite.revision`, and return its id.
@@ -37,6 +52,23 @@ class RunRecords(SuiteShelf):
         snapshot, ending = packed(run), runs.ending_of(run)
         with self._store.writing() as db:
             return runs.add(db, run, snapshot, more | ending)
+
+    def correct(
+        self, run: Report | int, case: str, *, accept: str | Collection[str] = (), **labels: Any
+    ) -> Report:
+        """Correct a case's labels in its stored suite, and return the report of the rescored run.
+
+        Args:
+            run: A stored run's id, or a report of one, whose threshold then decides the bot's intent.
+            case: The case's id.
+            accept: What the bot was right about: any of `intent`, `entities` and `answer`.
+            labels: New labels, as in `Suite.edited`: `intent`, `entities`, `expected_response`.
+        """
+        seen = run if isinstance(run, Report) else score(self.load_run(run))
+        if seen.run.id is None:
+            raise SuiteError("This run is not from a workspace. Store it with add_run, and give its id.")
+        parts = [accept] if isinstance(accept, str) else accept
+        return corrections.correct(self._store, self._facts(seen.run.id), seen, case, parts, labels)
 
     def judge(
         self,
@@ -77,7 +109,6 @@ class RunRecords(SuiteShelf):
             runs.update(db, int(run_id), notes=checked_notes(notes))
 
     def _require_storable(self, run: Run) -> None:
-        if not len(run):
-            raise SuiteError("This suite has no cases yet. Add some, and then run it.")
+        advice.require_cases(run.suite)
         if not self._shows(run.profile):
             raise TargetError("That profile is not available here.")

@@ -16,13 +16,13 @@ from ..errors import SuiteError
 from ..formats import load_run
 from ..run import Run, status_of
 from ..running.answers import settled, with_answers
-from ..scoring import score
+from ..scoring import Report, score
 from . import locks
 from .store import Store, now
 
 _SECONDS_TO_LAUNCH = 30
-_FIGURES = ("pass_rate", "accuracy", "f1", "entity_f1")
-_MEASURED = (*_FIGURES, "latency_p50", "latency_p95")
+FIGURES = ("pass_rate", "accuracy", "f1", "entity_f1")
+_MEASURED = (*FIGURES, "latency_p50", "latency_p95")
 _WORDS = ("notes", "stop_reason")
 _LISTED = (
     "id",
@@ -85,17 +85,17 @@ def _counts(run: Run) -> dict[str, int]:
     return {"asked": int(said["asked"].sum()), "errors": int(said["error"].count()), "warnings": run.warnings}
 
 
-def figures_of(run: Run) -> dict[str, float]:
+def figures_of(run: Run, report: Report | None = None) -> dict[str, float]:
     figures = {f"latency_{rank}": seconds for rank, seconds in run.latency.items()}
     if not run.stopped:
         with suppress(SuiteError):  # A suite without labels has no figures.
-            summary = score(run).summary
-            figures |= {name: summary[name] for name in _FIGURES}
+            summary = (report or score(run)).summary
+            figures |= {name: summary[name] for name in FIGURES}
     return figures
 
 
-def ending_of(run: Run) -> Facts:
-    figures = json.dumps(figures_of(run))
+def ending_of(run: Run, report: Report | None = None) -> Facts:
+    figures = json.dumps(figures_of(run, report))
     return {"stopped": run.stopped, "stop_reason": run.stop_reason, "figures": figures, **_counts(run)}
 
 
@@ -143,9 +143,13 @@ def read(store: Store, run_id: int, *, to_resume: bool = False) -> Run:
     return replace(run, **{name: facts[name] for name in ("id", "notes", "stopped", "stop_reason")})
 
 
-def every(store: Store) -> list[Facts]:
+def every(store: Store, suite_id: int | None = None) -> list[Facts]:
+    """Return the runs of one suite or of all, newest first."""
+    query = f"{_ROWS} WHERE :suite IS NULL OR suites.id = :suite ORDER BY runs.id DESC"
     with store.reading() as db:
-        return [_with_status(store, dict(row)) for row in db.execute(f"{_ROWS} ORDER BY runs.id DESC")]
+        found = db.execute(query, {"suite": suite_id})
+        names = [column[0] for column in found.description]
+        return [_with_status(store, dict(zip(names, row, strict=True))) for row in found]
 
 
 def listed(facts: Facts) -> Facts:
@@ -164,4 +168,4 @@ def listing(found: list[Facts]) -> pd.DataFrame:
     columns |= {name: pd.array(columns[name], "Int64") for name in _NUMBERS}
     columns |= {name: np.array(columns[name], "float64") for name in _MEASURED}
     columns["started"] = pd.to_datetime(columns["started"], format="ISO8601", utc=True)
-    return pd.DataFrame({name: pd.Series(cells) for name, cells in columns.items()})
+    return pd.DataFrame(columns if rows else {name: pd.Series(cells) for name, cells in columns.items()})

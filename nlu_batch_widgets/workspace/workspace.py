@@ -1,19 +1,21 @@
 """`Workspace`: named targets, stored suites and stored runs, as users meet them."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from ..errors import TargetError, quoted
+from ..errors import SuiteError, TargetError, quoted
 from ..run import Run
 from ..running.plans import checked_pace, unasked_run
 from ..running.progress import Progress
 from ..running.resuming import require_same_target, with_earlier_answers
 from ..running.runner import announced
 from ..suite import Suite
-from . import built_in, execution
+from . import advice, built_in, execution, standby
 from .edits import SuiteEdits
 from .records import RunRecords
 from .settings import BUILT_IN, DEVELOPMENT
@@ -106,7 +108,48 @@ class Workspace(RunRecords, SuiteEdits):
         outline = self._outline(target, version, profile, train)
         run = self._new_run(suite, outline, notes, reuse)
         options = checked_pace(**pace) | {"retry_errors": retry_errors}
-        return execution.launch(self._store, run, options, built_in.training_of(outline))
+        return self._launch([run], options, built_in.training_of(outline))[0]
+
+    def start_each(
+        self,
+        suite: SuiteKey,
+        target: str,
+        versions: Sequence[str],
+        *,
+        profile: str | None = None,
+        train: SuiteKey | None = None,
+        notes: str = "",
+    ) -> list[int]:
+        """Start a background run for each version of a target, or none if any can't be run and scored."""
+        outlines = [self._outline(target, version, profile, train) for version in versions]
+        tests = self._scorable(suite)
+        wanted = [self._new_run(tests, outline, notes, None) for outline in outlines]
+        return self._launch(wanted, {}, built_in.training_of(next(iter(outlines), None)))
+
+    def warm_up(self) -> None:
+        """Get a process ready, so that a background run in the next two minutes starts without a wait."""
+        if self._store.folder.exists():
+            standby.keep_one_ready(self.folder)
+
+    def training_suites(self, suite: SuiteKey | None = None) -> pd.DataFrame:
+        """Return the suites that the built-in model can learn from, the best for this suite first.
+
+        `shared` counts its intents and expected answers that each has too.
+        """
+        suite_id = None if suite is None else self.suite_id(suite)
+        return advice.ranked_teachers(self._listing(), suite_id, self.suite)
+
+    def check(self, suite: SuiteKey, *, train: SuiteKey | None = None) -> list[str]:
+        """Return what would spoil a run's result: methods with no judge, and a poor choice of `train`.
+
+        Raises:
+            SuiteError: If the suite has nothing to score.
+        """
+        tests = self._scorable(suite)
+        warnings = [] if train is None else advice.training_warnings(tests, self.suite(train))
+        return warnings + (
+            advice.method_warnings(tests, self.language_model()) if tests.tests_answers else []
+        )
 
     def resume(
         self,
@@ -139,7 +182,7 @@ class Workspace(RunRecords, SuiteEdits):
                 built_in.teacher(self._store, model)
             else:
                 settings.outline(facts["target"], facts["version"], facts["profile"])
-            return self.load_run(execution.launch(self._store, run_id, options))
+            return self.load_run(self._launch([run_id], options, {})[0])
         if model:
             target = built_in.trained(self._store, model)
         elif target is None:
@@ -154,12 +197,27 @@ class Workspace(RunRecords, SuiteEdits):
             return announced(execution.carry_out(self._store, run_id, lambda: target, judge, **options))
 
     def add_demo(self) -> list[int]:
-        """Store the demo's suites, start the built-in model on its tests, and return the ids of those runs."""
+        """Store the demo's suites, start the built-in model on its tests, and return those runs' ids."""
         started = []
         for tests, train in self._add_demo_suites():
             self.remember(tests, target=BUILT_IN, train=train)
             started.append(self.start(tests, BUILT_IN, train=train))
         return started
+
+    def _launch(
+        self, wanted: Sequence[Run | int], options: dict[str, Any], more: dict[str, Any]
+    ) -> list[int]:
+        return execution.launch(self._store, wanted, options, more, for_visitors=self._for_visitors)
+
+    def _scorable(self, suite: SuiteKey) -> Suite:
+        tests = self.suite(suite)
+        advice.require_cases(tests)
+        if not (tests.has_labels or tests.tests_answers):
+            raise SuiteError(
+                "No case of this suite has an expected intent, entity or answer, so nothing can be scored. "
+                "Label some cases, and then run it."
+            )
+        return tests
 
     def _outline(self, name: str, version: str, profile: str | None, train: SuiteKey | None) -> Any:
         """Return a named target, checked, with no code loaded and no model trained."""

@@ -1,0 +1,125 @@
+/** One run, live: how far it is, what it has found, and what can be done about it. */
+
+import { changeDetector, div, fill, make, name, span, statusBadge } from "../../shared/dom.js";
+import { percent, rate, whole } from "../../shared/format.js";
+import { confirmed, formDialog } from "../dialogs.js";
+import { field, keyed, redraw, textArea, when } from "../kit.js";
+import { detailsOf, explanationOf, hasResults, stepOf, timeLeft, titleOf } from "./words.js";
+
+/** @import { Page } from "../page.js" */
+
+export const LONGEST_NOTES = 1024;
+export const WHILE_RUNNING = 300;
+const WHILE_IDLE = 2000;
+
+/**
+ * A card that keeps itself up to date until the page is left.
+ * @param {Page} page @param {number} id @param {(run: any) => unknown} [changed] Called when its status changes.
+ */
+export async function liveRunCard(page, id, changed) {
+  let status = "";
+  const card = runCard(page, () => refresh());
+  /** @param {any} run */
+  function show(run) {
+    const before = status;
+    status = run.status;
+    card.show(run);
+    if (before && before !== status) changed?.(run);
+  }
+  const refresh = await page.follow("runs.one", { run: id }, show, () => (status === "running" ? WHILE_RUNNING : WHILE_IDLE));
+  return card.element;
+}
+
+/**
+ * A card that shows what it is given: what `Workspace.progress` returns.
+ * @param {Page} page @param {(resumed?: number) => unknown} refresh Called after the reader has changed the run.
+ */
+export function runCard(page, refresh) {
+  const [head, buttons, figures] = [div("runs-head"), div("runs-buttons"), div("runs-figures")];
+  const [step, left] = [span(""), span("muted")];
+  const meter = make("progress", "runs-meter", { "aria-label": "Progress" });
+  const [explanation, notes] = [make("p", "runs-explanation"), make("p", "runs-notes", { dir: "auto" })];
+  const progress = div("runs-progress", div("runs-step", step, left), meter);
+  const element = make("article", "card runs-card", { tabindex: -1 }, div("runs-top", head, buttons), div("runs-body", progress, figures), explanation, notes);
+  // Buttons and text are replaced only when they change, or a click or a selection would be lost.
+  const [statusChanged, figuresChanged] = [changeDetector(), changeDetector()];
+  /** @type {any} */
+  let run;
+
+  /** @param {any} latest */
+  function show(latest) {
+    run = latest;
+    if (statusChanged(run.status, run.cancelling, run.errors > 0, run.notes === "", run.train)) drawTop();
+    say(step, stepOf(run));
+    say(left, run.cancelling ? "" : timeLeft(run.seconds_left));
+    if (run.phase === "starting" || run.phase === "training") meter.removeAttribute("value");
+    else meter.value = run.done / run.steps;
+    if (figuresChanged(JSON.stringify(figuresOf(run)))) {
+      fill(figures, ...figuresOf(run).map(([label, value]) => div("runs-figure", make("strong", "", {}, value), span("note", label))));
+    }
+    say(explanation, explanationOf(run));
+    say(notes, run.notes);
+  }
+
+  function drawTop() {
+    const hadFocus = element.contains(document.activeElement);
+    element.dataset.status = run.status;
+    element.ariaLabel = `Run ${run.id}`;
+    const title = div("runs-title", make("span", "", { role: "status" }, statusBadge(run.status)), make("h3", "", {}, name(titleOf(run))), name(detailsOf(run), "muted"));
+    fill(head, title, div("note", `Run ${run.id} · `, when(run.started)));
+    const [going, done] = [run.status === "running", hasResults(run)];
+    const mayResume = !going && run.resumable && !page.readOnly;
+    const unfinished = !done && !(run.status === "failed" && run.errors === run.total);
+    const results = { page: "results", suite: run.suite_id, run: run.id };
+    redraw(
+      buttons,
+      !page.readOnly && keyed("notes", page.button(run.notes ? "Edit notes" : "Add notes", editNotes, { kind: "quiet" })),
+      going && !run.cancelling && !page.readOnly && keyed("cancel", page.button("Cancel run", cancel, { picture: "stop" })),
+      mayResume && run.errors > 0 && keyed("retry", page.button("Retry errors", () => resume(true), { picture: "undo" })),
+      mayResume && unfinished && keyed("resume", page.button("Resume", () => resume(false), { picture: "play" })),
+      done && page.place.page !== "results" && keyed("results", page.link(results, "button", "See results")),
+    );
+    if (hadFocus && !element.contains(document.activeElement)) element.focus({ preventScroll: true });
+  }
+
+  async function cancel() {
+    const text = "It keeps the answers that it has, and can be resumed. Until then it has no report.";
+    if (!(await confirmed(page, { title: `Cancel run ${run.id}?`, text, yes: "Cancel the run", no: "Keep running" }))) return;
+    if (run.status === "running") await page.ask("runs.cancel", { run: run.id });
+    await refresh();
+  }
+
+  /** @param {boolean} retry */
+  async function resume(retry) {
+    await page.ask("runs.resume", { run: run.id, retry_errors: retry });
+    await refresh(run.id);
+  }
+
+  async function editNotes() {
+    const input = textArea(run.notes, { maxlength: LONGEST_NOTES, rows: 5 });
+    const body = [field("Notes", input, `Up to ${whole(LONGEST_NOTES)} characters.`)];
+    const submit = () => page.ask("runs.note", { run: run.id, notes: input.value });
+    if (await formDialog(page, { title: `Notes on run ${run.id}`, body, yes: "Save", submit })) await refresh();
+  }
+
+  return { element, show };
+}
+
+/** A run that was stopped has no figures. @param {any} run @returns {[label: string, value: string][]} */
+function figuresOf(run) {
+  if (!(run.status === "running" || hasResults(run))) return [];
+  /** @type {[string, number | null, (value: number) => string][]} */
+  const all = [
+    [run.phase ? "Passed so far" : "Passed", run.pass_rate, percent],
+    ["Intent F1", run.f1, rate],
+    ["Entity F1", run.entity_f1, rate],
+    ["Errors", run.asked ? run.errors : null, whole],
+  ];
+  return all.flatMap(([label, value, written]) => (value == null ? [] : [[label, written(value)]]));
+}
+
+/** @param {HTMLElement} element @param {string} text */
+function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+  element.hidden = !text;
+}
