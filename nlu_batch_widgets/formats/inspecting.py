@@ -26,6 +26,8 @@ class Inspection:
 
     format: str = ""
     """Empty if no format recognised the file."""
+    profile: str = ""
+    """The profile that a saved run was made under, even if only its cases were asked for."""
     is_text: bool = False
     has_results: bool = False
     """Whether the file was read as what a bot said."""
@@ -64,7 +66,7 @@ def inspect_file(
     try:
         with reading(opened):
             if saved_runs.recognises(opened):
-                found.format, opened.wants_run = SAVED_RUN, results is not False
+                found.format, opened.wants_run = SAVED_RUN, results is not False or suite is not None
             else:
                 layout = _look(opened, found)
                 if results is None and not opened.wants_run:
@@ -102,9 +104,9 @@ def _holds_results(source: Source, layout: Layout | None) -> bool:
 
 
 def _read(source: Source, found: Inspection) -> None:
-    if source.wants_run:
-        found.run = run_in(source, None, {}, skip_invalid=True)
-        found.suite = found.run.suite
+    if source.wants_run or found.format == SAVED_RUN:
+        run = run_in(source, None, {}, skip_invalid=True)
+        found.suite, found.profile, found.run = run.suite, run.profile, run if source.wants_run else None
     else:
         found.suite = suite_in(source, None, {}, skip_invalid=True)
     if source.suite is not None:

@@ -28,3 +28,17 @@ export function acceptDrops(element, dropped) {
     dropped([...event.dataTransfer.files]);
   });
 }
+
+/** Hand a file over a chunk at a time, each once the last has arrived.
+ * @param {File} file @param {number} chunkBytes @param {AbortSignal} stop
+ * @param {(offset: number, chunk: ArrayBuffer) => Promise<unknown>} send */
+export async function sendFile(file, chunkBytes, stop, send) {
+  let offset = 0;
+  // A dropped folder may claim a size of nothing, so even that is read once.
+  do {
+    const chunk = await (file.size ? file.slice(offset, offset + chunkBytes) : file).arrayBuffer().catch(() => {
+      throw new Error(`${file.name} can't be opened. If it is a folder, choose the files in it. If it has changed, choose it again.`);
+    });
+    if (chunk.byteLength && !stop.aborted) await send(offset, chunk);
+  } while ((offset += chunkBytes) < file.size && !stop.aborted);
+}

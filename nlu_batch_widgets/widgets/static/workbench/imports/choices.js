@@ -1,0 +1,117 @@
+/** The controls that say how a file is to be read. */
+
+import { div, make, name } from "../../shared/dom.js";
+import { cell, dropdown, field, grid, keyed } from "../kit.js";
+
+/** @import { Choices, Column, Findings } from "./types.js" */
+/** @typedef {(change: Choices) => void} Choose */
+/** @typedef {[value: string, label: string][]} Options */
+
+/** @type {Options} */
+const OF_CASES = [
+  ["text", "Utterance"],
+  ["intent", "Expected intent"],
+  ["other_intents", "Other acceptable intents"],
+  ["entities", "Expected entities"],
+  ["expected_response", "Expected answer"],
+  ["keywords", "Expected keywords"],
+  ["expected_capabilities", "Expected capabilities"],
+  ["methods", "Test method"],
+  ["pass_score", "Pass score"],
+  ["conversation", "Conversation"],
+  ["id", "Case id"],
+];
+/** @type {Options} */
+const OF_RESULTS = [
+  ["predicted", "Bot's intent"],
+  ["confidence", "Bot's confidence"],
+  ["predicted_entities", "Bot's entities"],
+  ["response", "Bot's answer"],
+  ["error", "Error message"],
+];
+/** @type {Options} */
+const ENCODINGS = [
+  ["", "Detect it"],
+  ["utf-8", "UTF-8"],
+  ["utf-16", "UTF-16"],
+  ["cp1252", "Western (Windows-1252)"],
+  ["mac-roman", "Western (Mac)"],
+  ["cp1250", "Central European (Windows-1250)"],
+  ["cp1251", "Cyrillic (Windows-1251)"],
+  ["cp1253", "Greek (Windows-1253)"],
+  ["cp1254", "Turkish (Windows-1254)"],
+  ["cp1255", "Hebrew (Windows-1255)"],
+  ["cp1256", "Arabic (Windows-1256)"],
+  ["cp1257", "Baltic (Windows-1257)"],
+  ["cp1258", "Vietnamese (Windows-1258)"],
+  ["cp874", "Thai (Windows-874)"],
+  ["cp932", "Japanese (Shift JIS)"],
+  ["gb18030", "Simplified Chinese (GB 18030)"],
+  ["cp950", "Traditional Chinese (Big5)"],
+  ["cp949", "Korean (Windows-949)"],
+];
+
+/** @param {string} label @param {Options} options @param {string} chosen @param {(value: string) => void} picked */
+function picker(label, options, chosen, picked) {
+  const change = (/** @type {any} */ event) => picked(event.target.value);
+  return keyed(label, dropdown(options, chosen, { "aria-label": label, change }));
+}
+
+/** @type {(...given: Parameters<typeof picker>) => HTMLElement} */
+const labelled = (label, ...rest) => field(label, picker(label, ...rest));
+
+/** @param {Findings} found @param {Choices} choices @param {{id: number, name: string}[]} suites @param {Choose} choose */
+export function destination(found, choices, suites, choose) {
+  const stored = suites.map((suite) => /** @type {Options[0]} */ ([String(suite.id), `${found.has_results ? "Results of" : "More cases in"} ${suite.name}`]));
+  return labelled("Import as", [["", "A new suite"], ...stored], String(choices.into ?? ""), (id) =>
+    choose({ into: id ? Number(id) : null, results: found.has_results, columns: found.has_results ? {} : choices.columns }),
+  );
+}
+
+/** @param {Findings} found @param {Choices} choices @param {Choose} choose */
+export function readingChoices(found, choices, choose) {
+  /** @type {Options} */
+  const kinds = [["", "Test cases or training data"], ["results", "A bot's results"]];
+  /** @type {Options} */
+  const blanks = [["", "Not labelled yet"], ["none", "The bot should find no intent"]];
+  const sheets = found.sheets.map((sheet) => /** @type {Options[0]} */ ([sheet, sheet]));
+  if (found.sheet === null) sheets.unshift(["", "Choose a sheet"]);
+  const settings = div(
+    "imports-fields",
+    labelled("The file holds", kinds, found.has_results ? "results" : "", (kind) => choose({ results: Boolean(kind) })),
+    found.sheets.length > 1 && labelled("Sheet", sheets, found.sheet ?? "", (sheet) => choose({ sheet: sheet || null, columns: {} })),
+    found.is_text &&
+      labelled("Encoding", ENCODINGS, choices.encoding ?? "", (encoding) => choose({ encoding: encoding || null, columns: {} })),
+    Boolean(found.suite?.has_blank_intents || choices.blank_intent) &&
+      labelled("An empty intent means", blanks, choices.blank_intent ?? "", (meaning) => choose({ blank_intent: meaning || null })),
+  );
+  return div("stack", settings, found.columns.length > 0 && columnTable(found, choices, choose));
+}
+
+/** @param {Findings} found @param {Choices} choices @param {Choose} choose */
+function columnTable(found, choices, choose) {
+  /** @param {Column} column @param {string} role */
+  function use(column, role) {
+    const columns = { ...choices.columns };
+    if (column.role) columns[column.role] = null;
+    if (role) columns[role] = column.heading;
+    choose({ columns, results: found.has_results || OF_RESULTS.some(([each]) => each === role) });
+  }
+  const joins = found.has_results && choices.into != null;
+  const uses = [...OF_CASES.filter(([role]) => !joins || role === "text" || role === "id"), ...OF_RESULTS];
+  const rows = found.columns.map((column) => {
+    /** @type {Options} */
+    const options = [["", found.is_plain ? "Not tested" : "As the format has it"], ...uses];
+    const { role, heading, samples } = column;
+    if (role && !uses.some(([each]) => each === role)) options.push([role, role[0].toUpperCase() + role.slice(1).replaceAll("_", " ")]);
+    return make(
+      "tr",
+      "",
+      {},
+      cell("imports-heading", name(heading)),
+      cell("imports-use", picker(`Use of ${heading}`, options, role ?? "", (picked) => use(column, picked))),
+      cell("", div("imports-samples muted", ...samples.map((sample) => name(sample)))),
+    );
+  });
+  return div("imports-table imports-columns", grid(["Column", "Use it as", "First values"], rows));
+}
