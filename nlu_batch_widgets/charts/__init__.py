@@ -2,11 +2,14 @@
 
 from .confusions import confusion_cells, confusion_chart
 from .distributions import score_bins, score_chart
+from .history import history_chart, history_points
 from .quadrants import quadrant_chart, quadrant_marks
 
 __all__ = [
     "confusion_cells",
     "confusion_chart",
+    "history_chart",
+    "history_points",
     "quadrant_chart",
     "quadrant_marks",
     "score_bins",

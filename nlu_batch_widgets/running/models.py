@@ -130,8 +130,8 @@ class Batches(Model):
                 answers.append(failure_to(questions[0], error, perf_counter() - start))
                 return
         else:
-            latency = (perf_counter() - start) / len(questions)
-            answers.extend(answer_to(*pair, latency) for pair in zip(questions, replies, strict=True))
+            # A share of a batch's time is not how long a user would wait, so none is recorded.
+            answers.extend(answer_to(*pair, np.nan) for pair in zip(questions, replies, strict=True))
             return
         middle = len(questions) // 2
         self._answer(questions[:middle], answers, settle)

@@ -13,6 +13,7 @@ _VERSION = 1
 _PATIENCE_SECONDS = 60
 
 # Large contents have tables of their own, because SQLite rewrites a whole row to change one number in it.
+# One with a `base` holds only corrections to that one, as JSON.
 _TABLES = """
 CREATE TABLE suites (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, profile TEXT NOT NULL DEFAULT '', deleted TEXT,
@@ -26,7 +27,8 @@ CREATE TABLE revisions (
     content INTEGER NOT NULL REFERENCES contents, UNIQUE (suite, number)
 );
 CREATE TABLE contents (
-    id INTEGER PRIMARY KEY, tests_answers INTEGER NOT NULL, intents TEXT NOT NULL, content BLOB NOT NULL
+    id INTEGER PRIMARY KEY, tests_answers INTEGER NOT NULL, intents TEXT NOT NULL, content BLOB NOT NULL,
+    base INTEGER REFERENCES contents
 );
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT, revision TEXT NOT NULL, suite TEXT NOT NULL, target TEXT NOT NULL,

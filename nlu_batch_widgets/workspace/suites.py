@@ -80,13 +80,16 @@ def read(store: Store, suite_id: int, number: int | None) -> Suite:
     with store.reading() as db:
         latest = latest_of(db, suite_id)
         row = db.execute(
-            "SELECT token, description, contents.content FROM revisions "
-            "JOIN contents ON contents.id = revisions.content WHERE suite = ? AND number = ?",
+            "SELECT token, description, contents.content, whole.content AS base FROM revisions "
+            "JOIN contents ON contents.id = revisions.content "
+            "LEFT JOIN contents AS whole ON whole.id = contents.base WHERE suite = ? AND number = ?",
             [suite_id, latest["number"] if number is None else number],
         ).fetchone()
     if row is None:
         raise SuiteError(f"The suite {quoted(latest['name'])} has no revision {number}.")
-    suite = load_suite(io.BytesIO(row["content"]))
+    suite = load_suite(io.BytesIO(row["base"] or row["content"]))
+    if row["base"]:
+        suite = suite.edited(change=json.loads(row["content"]))
     suite.name, suite.description, suite.revision = latest["name"], row["description"], row["token"]
     return suite
 
@@ -185,14 +188,19 @@ def _frame(found: sqlite3.Cursor) -> pd.DataFrame:
     return frame.assign(saved=pd.to_datetime(frame["saved"], format="ISO8601", utc=True))
 
 
+def outline(suite: Suite) -> list[Any]:
+    """Return what `contents` says of a suite beside its cases."""
+    intents = [name for name in suite.intent_names if not suite.means_no_intent(name)]
+    return [suite.tests_answers, json.dumps(intents)]
+
+
 def _content(suite: Suite) -> list[Any]:
     """A saved run with no answers holds a whole suite, and opens far faster than JSON."""
-    intents = [name for name in suite.intent_names if not suite.means_no_intent(name)]
-    return [suite.tests_answers, json.dumps(intents), packed(unasked_run(suite, None))]
+    return [*outline(suite), packed(unasked_run(suite, None))]
 
 
 def _saved(db: sqlite3.Connection, suite: Suite, facts: dict[str, Any], content: list[Any]) -> Suite:
-    content_id = db.execute("INSERT INTO contents VALUES (NULL, ?, ?, ?)", content).lastrowid
+    content_id = db.execute("INSERT INTO contents VALUES (NULL, ?, ?, ?, NULL)", content).lastrowid
     token = add_revision(db, facts | {"cases": len(suite), "content": content_id})
     return replace(suite, name=facts["name"], description=facts["description"], revision=token)
 

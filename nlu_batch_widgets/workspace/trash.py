@@ -5,6 +5,10 @@ from . import runs, suites
 from .store import Store, now
 
 _ITS_RUNS = "SELECT runs.id FROM runs JOIN revisions ON token = revision WHERE revisions.suite = :suite"
+_IN_USE = (
+    "SELECT content FROM revisions UNION "
+    "SELECT base FROM contents WHERE base AND id IN (SELECT content FROM revisions)"
+)
 
 
 def put(store: Store, suite_id: int) -> None:
@@ -33,7 +37,7 @@ def erase(store: Store, suite_id: int) -> None:
             "runs": f"id IN ({_ITS_RUNS})",
             "uploads": "suite = :suite",
             "revisions": "suite = :suite",
-            "contents": "id NOT IN (SELECT content FROM revisions)",
+            "contents": f"id NOT IN ({_IN_USE})",
             "suites": "id = :suite",
         }.items():
             db.execute(f"DELETE FROM {table} WHERE {rows}", {"suite": suite_id})

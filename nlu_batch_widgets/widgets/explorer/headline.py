@@ -102,9 +102,9 @@ def _figure(name: str, value: str, *notes: str, section: str | None = None) -> d
 
 
 def _latencies(run: Run) -> list[tuple[str, str]]:
-    """A model in this process takes no time to speak of, or shares one batch's time among its cases."""
+    """A function in this process takes no time to speak of."""
     latency = run.latency
-    if not latency or latency["p99"] < _SHORTEST_CALL or run.target.startswith("Baseline"):
+    if not latency or latency["p99"] < _SHORTEST_CALL:
         return []
     return [(f"Latency {rank}" if rank == "p50" else rank, _duration(time)) for rank, time in latency.items()]
 

@@ -3,7 +3,8 @@
 import json
 import math
 from collections.abc import Callable
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -21,6 +22,7 @@ from .focus import Focus
 from .groups import Groups
 from .index import CaseIndex
 from .method_index import MethodIndex
+from .offers import offers
 from .rows import case_details, table_rows
 
 PAGE_SIZE = 10
@@ -29,13 +31,14 @@ _Value = TypeVar("_Value")
 
 
 class Scene:
-    def __init__(self, report: Report) -> None:
-        self._first_report = report
+    def __init__(self, report: Report, *, correctable: bool = False) -> None:
+        self._first_report, self._correctable = report, correctable
         self._placement = Placement(report.run)
         self.methods = MethodIndex(report)
         self._index = CaseIndex(report.run, self.methods.scores, with_answers=bool(self.methods.titles))
         self._answers = AnswerRows(report.run, self.methods.titles)
         self._about: dict[str, Any] = headline.about(report) | {"methods": self.methods.described()}
+        self._about["correctable"] = correctable
         self.groups = Groups(report.run.suite)
         self._latest: dict[str, tuple[object, Any]] = {}
 
@@ -46,6 +49,18 @@ class Scene:
         order = "confident" if tab != "answers" else "lowest" if is_graded else "suite"
         group_by = next(iter(self.groups.columns), None)
         return Choice(threshold=report.threshold, tab=tab, order=order, group_by=group_by)
+
+    def nearest_choice(self, earlier: Choice) -> Choice:
+        """Return a choice made in another scene, less whatever this one can't show."""
+        choice = self.first_choice()
+        with suppress(ValueError):
+            self.parts(earlier)
+            return earlier
+        for name, value in vars(earlier).items():
+            with suppress(ValueError):
+                self.parts(wider := replace(choice, **{name: value}))
+                choice = wider
+        return choice
 
     def whole_report(self, choice: Choice) -> Report:
         """Return the report of every case, at the chosen threshold and pass scores."""
@@ -135,6 +150,9 @@ class Scene:
         }
         answers = self._answers.of(focus.report, shown) if self._lists_answers(choice) else None
         rows = table_rows(focus.report, shown, answers)
+        if self._correctable:
+            for row, offer in zip(rows, offers(focus.report, shown, rows), strict=True):
+                row["offer"] = offer
         return as_json(
             {
                 "layout": "intents" if answers is None else "answers",

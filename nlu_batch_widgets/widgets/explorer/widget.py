@@ -1,6 +1,7 @@
 """The widget: it holds the reader's choice, and keeps the browser and Python agreed about it."""
 
 import threading
+from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar
 
@@ -18,7 +19,7 @@ from ...run import Run
 from ...scoring import Report, score
 from ...scoring.report import Counting
 from .. import assets
-from .choice import SECTION_NAMES, TABS
+from .choice import SECTION_NAMES, TABS, Choice, OneCase
 from .focus import checked_position
 from .headline import unfinished
 from .messages import read_request
@@ -54,6 +55,9 @@ class Explorer(anywidget.AnyWidget):
     _esm: ClassVar[str] = assets.script("explorer")
     _css: ClassVar[str] = assets.styles("explorer")
 
+    _correctable: ClassVar[bool] = False
+    """Whether rows offer to correct their labels. The page around the Explorer then has to carry that out."""
+
     # The parts of the screen. As widget state they arrive in order, reach every view, and outlast a reload.
     _about = traitlets.Unicode().tag(sync=True)
     _choice = traitlets.Unicode().tag(sync=True)
@@ -77,7 +81,7 @@ class Explorer(anywidget.AnyWidget):
         self._lock = threading.RLock()
         self._scene: Scene | None = None
         report = _scored(run_or_report, threshold, counting, methods)
-        self._scene = Scene(report)
+        self._scene = Scene(report, correctable=self._correctable)
         self._chosen = self._scene.first_choice()
         choices = {name: getattr(self._chosen, name) for name in _CHOICES}
         super().__init__(**choices, **self._scene.parts(self._chosen), _specs=_specs())
@@ -94,6 +98,17 @@ class Explorer(anywidget.AnyWidget):
         """The rows of `report.cases` that the table lists, on all its pages and in its order."""
         with self._lock:
             return self.report.cases.take(self._open_scene().positions(self._chosen))
+
+    def show(self, run_or_report: Run | Report) -> None:
+        """Show another run, and keep the reader's place: the threshold, filters, tab and page that fit it."""
+        report = _scored(run_or_report, None, None, None)
+        scene = Scene(report, correctable=self._correctable)
+        with self._lock:
+            chosen, ids = self._chosen, self.report.run.suite.cases["id"]
+            if isinstance(chosen.pick, OneCase) and not ids.equals(report.run.suite.cases["id"]):
+                chosen = replace(chosen, pick=None)
+            self._scene, chosen = scene, scene.nearest_choice(chosen)
+            self._present(chosen)
 
     def close(self) -> None:
         """Take the Explorer off the screen, and let go of its run."""
@@ -144,7 +159,10 @@ class Explorer(anywidget.AnyWidget):
         with self._lock:
             if "pass_score" in changes:
                 changes["pass_scores"] = self._chosen.with_pass_score(*changes.pop("pass_score"))
-            choice = self._chosen.changed(changes)
+            self._present(self._chosen.changed(changes), request_id)
+
+    def _present(self, choice: Choice, request_id: str | None = None) -> None:
+        with self._lock:
             # A choice that can't be shown fails here, and leaves the last one standing.
             parts = self._open_scene().parts(choice)
             self._chosen = choice

@@ -8,25 +8,31 @@ import { cellText, counted, shareOfRange, whole } from "../shared/format.js";
 
 /** @param {Kernel} kernel @returns {Part} */
 export function headline(kernel) {
-  const { about } = kernel.state;
   const figures = div("figures");
-  const slider = about.tabs.includes("intents") ? thresholdSlider(kernel, about) : null;
+  const element = make("header", "headline");
+  /** @type {Part | null} */
+  let slider = null;
   const narrowing = div("narrowing");
-  const [changed, whereChanged] = [changeDetector(), changeDetector()];
+  const [changed, whereChanged, aboutChanged] = [changeDetector(), changeDetector(), changeDetector()];
 
   /** @param {Figure} figure */
   function tile({ name, value, notes, section }) {
     const small = span("figure-notes", ...notes.map((note) => span("note", note)));
     const lines = [span("label", name), span("figure-value", value), small];
     const list = () => kernel.choose({ intent: null, entity: null, method: null, section: section ?? "all" });
-    const element = section ? button("figure alarming", list, ...lines) : div("figure", ...lines);
-    element.dataset.figure = name;
-    return element;
+    const figure = section ? button("figure alarming", list, ...lines) : div("figure", ...lines);
+    figure.dataset.figure = name;
+    return figure;
   }
 
   return {
-    element: make("header", "headline", {}, title(about, narrowing), circumstances(about), problems(about), div("readings", figures, slider?.element)),
+    element,
     show(state) {
+      const { about } = state;
+      if (aboutChanged(about)) {
+        slider = about.tabs.includes("intents") ? thresholdSlider(kernel, about) : null;
+        fill(element, title(about, narrowing), circumstances(about), problems(about), div("readings", figures, slider?.element));
+      }
       if (changed(state.figures)) fill(figures, ...state.figures.map(tile));
       if (whereChanged(JSON.stringify(state.choice.where))) fill(narrowing, ...whereChips(state, kernel));
       slider?.show(state);

@@ -2,7 +2,7 @@
 
 import { answersTab } from "./answers.js";
 import { confusionsTab } from "./confusions.js";
-import { div, make } from "../shared/dom.js";
+import { changeDetector, div, make } from "../shared/dom.js";
 import { groupsTab } from "./groups.js";
 import { headline } from "./headline.js";
 import { Kernel } from "./kernel.js";
@@ -11,14 +11,14 @@ import { scoresTab } from "./scores.js";
 import { utteranceTable } from "./table.js";
 import { tabs } from "./tabs.js";
 
-/** @import { Model } from "./types.js" */
+/** @import { Model, Part } from "./types.js" */
 
 const PATIENCE_MILLISECONDS = 4000;
 const WAITING = "Waiting for Python. The kernel is busy or has stopped: if it has, run this again.";
 
 /** @param {{model: Model, el: HTMLElement}} context */
 function render({ model, el }) {
-  const closing = new AbortController();
+  let closing = new AbortController();
   const notice = make("div", "notice", { role: "alert" });
   const root = make("section", "root explorer", { "aria-label": "Explorer", "data-lm-suppress-shortcuts": true });
   // Without these, Jupyter typesets whatever lies between two dollar signs.
@@ -50,28 +50,42 @@ function render({ model, el }) {
     if (notice.textContent === WAITING) notice.textContent = "";
     drawing++;
     const state = kernel.state;
+    // Python may put another run here. These are the facts that the parts are built around.
+    const { about } = state;
+    if (frameChanged(JSON.stringify([about.tabs, about.methods, about.columns, about.confidences, !about.unfinished]))) {
+      closing.abort();
+      closing = new AbortController();
+      parts = partsOf(kernel, closing.signal);
+      root.replaceChildren(parts[0].element, notice, parts[1].element, parts[2].element);
+    }
     await Promise.all(parts.map(async (part) => part.show(state))).catch(failed);
     if (--drawing === 0 && !kernel.behind) root.ariaBusy = "false";
   }
 
   const kernel = new Kernel(model, { changed, asked, failed });
-  const panels = tabs(kernel, {
-    answers: ["Answers", () => answersTab(kernel, closing.signal)],
-    quadrants: ["Quadrants", () => quadrantsTab(kernel, closing.signal)],
-    confusions: ["Confusions", () => confusionsTab(kernel, closing.signal)],
-    intents: ["Intents", () => scoresTab(kernel, "intent", closing.signal)],
-    entities: ["Entities", () => scoresTab(kernel, "entity", closing.signal)],
-    groups: ["Groups", () => groupsTab(kernel, closing.signal)],
-  });
-  const parts = [headline(kernel), panels, utteranceTable(kernel, panels.light)];
+  const frameChanged = changeDetector();
+  /** @type {Part[]} */
+  let parts = [];
   root.ariaBusy = "true";
-  root.append(parts[0].element, notice, parts[1].element, parts[2].element);
   el.append(div("frame", root));
   changed();
   return () => {
     clearTimeout(impatience);
     closing.abort();
   };
+}
+
+/** @param {Kernel} kernel @param {AbortSignal} closed */
+function partsOf(kernel, closed) {
+  const panels = tabs(kernel, {
+    answers: ["Answers", () => answersTab(kernel, closed)],
+    quadrants: ["Quadrants", () => quadrantsTab(kernel, closed)],
+    confusions: ["Confusions", () => confusionsTab(kernel, closed)],
+    intents: ["Intents", () => scoresTab(kernel, "intent", closed)],
+    entities: ["Entities", () => scoresTab(kernel, "entity", closed)],
+    groups: ["Groups", () => groupsTab(kernel, closed)],
+  });
+  return [headline(kernel), panels, utteranceTable(kernel, panels.light)];
 }
 
 export default { render };

@@ -1,6 +1,7 @@
 /** A row of the utterance table. It lights its point, and opens to show the whole case. */
 
 import { answerCells } from "./answer-cells.js";
+import { correctionControls } from "./correct.js";
 import { caseDetails, confidenceMeter } from "./details.js";
 import { fill, make, span, stateMark } from "../shared/dom.js";
 import { utterance } from "../shared/utterance.js";
@@ -44,7 +45,7 @@ export function tableRow(row, kernel, light, opened) {
   element.addEventListener("keydown", (event) => {
     const neighbour = { ArrowUp: body.previousElementSibling, ArrowDown: body.nextElementSibling }[event.key];
     if (neighbour) /** @type {HTMLElement} */ (neighbour.firstElementChild).focus();
-    else if ((event.key === "Enter" || event.key === " ") && !event.shiftKey) setOpen(!opened.has(row.case));
+    else if (event.target === element && (event.key === "Enter" || event.key === " ") && !event.shiftKey) setOpen(!opened.has(row.case));
     else return;
     event.preventDefault();
   });
@@ -56,7 +57,9 @@ export function tableRow(row, kernel, light, opened) {
 
 /** @param {Row} row @param {About} about */
 function cellsOf(row, about) {
+  /** @type {Record<string, Child[]>} */
   const cells = { result: [stateMark(row.result)], ...(row.answer ? answerCells(row, row.answer) : intentCells(row, about)) };
+  if (row.offer) cells.correct = [correctionControls(row, row.offer, about.tabs.includes("intents"))];
   return Object.entries(cells).map(([column, children]) => make("td", `cell-${column}`, {}, ...children));
 }
 

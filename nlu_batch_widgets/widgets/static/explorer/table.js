@@ -2,6 +2,7 @@
 
 import { button, changeDetector, div, emptyState, fill, filterChip, icon, iconButton, make, searchBox, span } from "../shared/dom.js";
 import { counted, whole } from "../shared/format.js";
+import { focusKeeper } from "./correct.js";
 import { tableRow } from "./row.js";
 
 /** @import { Kernel } from "./kernel.js" */
@@ -67,7 +68,9 @@ export function utteranceTable(kernel, light) {
       head.show(state);
       // Most moves of the threshold leave this page as it is.
       if (rowsChanged(JSON.stringify(table.rows), head, choice.pick?.case)) {
+        const refocus = focusKeeper(grid);
         fill(grid, head.element, ...table.rows.map((row) => tableRow(row, kernel, light, opened)));
+        refocus();
       }
       grid.hidden = download.disabled = table.total === 0;
       fill(nothing, table.total === 0 && noRows(state, kernel));
@@ -81,7 +84,8 @@ export function utteranceTable(kernel, light) {
 function tableHead(kernel, { titles, sorted, orders }) {
   const next = () => orders[(orders.indexOf(kernel.state.choice.order) + 1) % orders.length];
   const sort = button("sort", () => kernel.choose({ order: next() }));
-  const headers = Object.entries(titles).map(([column, title]) => {
+  const more = kernel.state.about.correctable ? { correct: "Bot was right?" } : {};
+  const headers = Object.entries({ ...titles, ...more }).map(([column, title]) => {
     if (column === sorted) sort.textContent = title;
     return make("th", `cell-${column}`, { scope: "col", "aria-label": title ? null : "Result" }, column === sorted ? sort : title);
   });

@@ -47,6 +47,7 @@
  * @property {[number, number] | null} confidences
  * @property {string} scale
  * @property {string[]} columns The suite's extra columns.
+ * @property {boolean} correctable
  * @property {number} problemCount
  * @property {string[]} problems
  *
@@ -69,6 +70,11 @@
  * @property {string} why
  * @property {[number, number][]} spots
  * @property {Answer} [answer] Where the table has the columns for answers.
+ * @property {Offer} [offer] Where labels can be corrected.
+ *
+ * @typedef {{id: string, parts: string[]}} Offer The case, and what of the bot's reply differs from its labels.
+ * @typedef {{id: string, accept: string | null, text: string, expected: string | null, predicted: string | null}} Correction
+ *   The detail of an `nbw-correct` event. With nothing to accept, the reader wants to choose an intent.
  *
  * @typedef {{title: string, state: string, score: string | null, pass_score: string | null, reason: string, judge: string | null}} Check
  * @typedef {object} Answer

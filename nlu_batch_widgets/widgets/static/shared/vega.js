@@ -58,11 +58,12 @@ export class LiveChart {
    * @param {object} spec
    * @param {Kernel} kernel
    * @param {AbortSignal} closed
+   * @param {"canvas" | "svg"} renderer
    */
-  constructor(element, spec, kernel, closed) {
+  constructor(element, spec, kernel, closed, renderer = "canvas") {
     this.element = element;
     this.#last = loadVega(kernel).then(async ({ vegaEmbed }) => {
-      const options = { actions: false, tooltip: false, defaultStyle: false, hover: false, renderer: "canvas" };
+      const options = { actions: false, tooltip: false, defaultStyle: false, hover: false, renderer };
       const embedded = await vegaEmbed(element, { ...spec, datasets: { ...Object(spec).datasets, marks: [] } }, options);
       this.view = embedded.view;
       if (closed.aborted) embedded.finalize();

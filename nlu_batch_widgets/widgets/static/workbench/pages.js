@@ -13,6 +13,7 @@ import { suitesPage } from "./suites/page.js";
 /** @type {Record<string, Kind>} */
 export const PAGES = {
   suites: { title: "Suites", draw: suitesPage, inMenu: true, whenReadOnly: true },
+  history: { title: "Runs", draw: resultsPage, inMenu: true, whenReadOnly: true },
   chat: { title: "Test chat", draw: chatPage, inMenu: true },
   imports: { title: "Import", draw: importsPage },
   results: { title: "Results", draw: resultsPage, ofSuite: true, whenReadOnly: true },

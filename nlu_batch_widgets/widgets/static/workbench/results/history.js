@@ -1,0 +1,87 @@
+/** One page of runs, newest first. */
+
+import { div, iconButton, make, name, span, statusBadge } from "../../shared/dom.js";
+import { counted, percent, rate, whole } from "../../shared/format.js";
+import { cell, grid, keyed, redraw, when } from "../kit.js";
+
+/** @import { Page } from "../page.js" */
+
+const DWELL_MILLISECONDS = 90;
+
+/**
+ * @param {Page} page
+ * @param {{size: number, open: (run: number) => unknown, turn: (page: number) => unknown}} options
+ */
+export function historyTable(page, { size, open, turn }) {
+  const element = div("results-runs");
+  const ofAll = page.place.page === "history";
+  let dwelling = 0;
+
+  /** @param {any} run */
+  function rowOf(run) {
+    const opener = make("button", "results-number", { type: "button", "aria-label": `Open run ${run.id}` }, String(run.id));
+    const target = [run.target, run.version, run.profile && `as ${run.profile}`].filter(Boolean).join(" · ");
+    const notes = [run.rescored_from && `Rescored from ${run.rescored_from}`, run.notes].filter(Boolean).join(" · ");
+    const reached = run.asked < run.total ? `${run.status} ${Math.floor((100 * run.asked) / run.total)}%` : run.status;
+    const soon = () => {
+      clearTimeout(dwelling);
+      dwelling = setTimeout(() => prefetch(page, run.id), DWELL_MILLISECONDS);
+    };
+    const listeners = { click: () => open(run.id), pointerenter: soon, focusin: soon, pointerleave: () => clearTimeout(dwelling) };
+    return make(
+      "tr",
+      "clickable",
+      { "data-run": run.id, ...listeners },
+      cell("", keyed(`run-${run.id}`, opener)),
+      cell("", when(run.started)),
+      ofAll && cell("", name(run.suite)),
+      cell("", name(target || "–")),
+      cell("numeric", run.revision === null ? "–" : String(run.revision)),
+      cell("", statusBadge(run.status, run.status === "success with warning" ? warningOf(run) : reached)),
+      cell("numeric", make("strong", "", {}, percent(run.pass_rate))),
+      cell("numeric", rate(run.f1)),
+      cell("muted", name(notes)),
+    );
+  }
+
+  /** @param {number | null} run */
+  function mark(run) {
+    for (const row of element.querySelectorAll("tr[data-run]")) row.ariaCurrent = String(row.getAttribute("data-run") === String(run));
+  }
+
+  /** @param {{rows: any[], page: number, pages: number, total: number}} history */
+  function show({ rows, page: at, pages, total }) {
+    /** @type {[string, string][]} */
+    const columns = [
+      ["Run", "results-id"],
+      ["Started", "results-when"],
+      ...(ofAll ? /** @type {[string, string][]} */ ([["Suite", ""]]) : []),
+      ["Target", ""],
+      ["Revision", "numeric results-figure"],
+      ["Status", "results-status"],
+      ["Pass rate", "numeric results-figure"],
+      ["F1", "numeric results-f1"],
+      ["Notes", ""],
+    ];
+    /** @param {"first" | "previous" | "next" | "last"} picture @param {string} label @param {number} to */
+    const step = (picture, label, to) => {
+      const possible = to !== at && to >= 0 && to < pages;
+      return keyed(picture, Object.assign(iconButton(picture, label, () => possible && turn(to)), { ariaDisabled: String(!possible) }));
+    };
+    const range = span("note", `${whole(at * size + 1)}–${whole(at * size + rows.length)} of ${counted(total, "run")}`);
+    const steps = [step("first", "Newest runs", 0), step("previous", "Newer runs", at - 1), step("next", "Older runs", at + 1), step("last", "Oldest runs", pages - 1)];
+    const table = Object.assign(grid(columns, rows.map(rowOf)), { ariaLabel: "Runs" });
+    // The last page is as tall as the others, so that nothing below it jumps.
+    element.style.setProperty("--nbw-rows", String(Math.min(total, size)));
+    element.toggleAttribute("data-paged", pages > 1);
+    redraw(element, table, pages > 1 && div("results-pager", range, ...steps));
+  }
+
+  return { element, show, mark };
+}
+
+/** @param {any} run */
+const warningOf = (run) => (run.errors ? counted(run.errors, "error") : "warning");
+
+/** A failure is shown if the run is really opened. @param {Page} page @param {number} run */
+export const prefetch = (page, run) => page.ask("results.prefetch", { run }, { quiet: true }).catch(() => {});

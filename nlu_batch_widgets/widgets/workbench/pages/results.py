@@ -1,0 +1,163 @@
+"""A suite's runs, or all the workspace's: their history, an Explorer for each, reports and corrections."""
+
+import contextlib
+import math
+from functools import cache
+from typing import Any, Literal
+
+import pandas as pd
+
+from ....errors import SuiteError
+from ....formats.saved_runs import packed
+from ....scoring import NO_INTENT
+from ....workspace.relabelling import labels_of
+from ..actions import Call, File, action
+from ..open_runs import OpenRun, OpenRuns, stamp_of
+from . import runs
+
+_SAVED_RUN = ".nlurun"
+_WHOLE = ("success", "success with warning", "failed")
+
+
+@action(when_read_only=True)
+def history(call: Call, suite: int | None, run: int | None, page: int | None, size: int) -> dict[str, Any]:
+    """Return a page of runs, by default the one that has `run`, and that run, by default the newest."""
+    rows, size = _rows(call, suite), min(max(size, 1), 50)
+    ids = rows["id"].tolist()
+    place = 0 if run is None and ids else ids.index(run) if run in ids else None
+    pages = max(math.ceil(len(rows) / size), 1)
+    page = min(max((place or 0) // size if page is None else page, 0), pages - 1)
+    chosen = None if place is None else _described(rows.iloc[place].to_dict())
+    return {
+        "rows": rows.iloc[page * size : (page + 1) * size],
+        "page": page,
+        "pages": pages,
+        "total": len(rows),
+        "newest": ids[0] if ids else None,
+        "chosen": chosen,
+        "live": runs.one(call, chosen["id"]) if chosen and not chosen["whole"] else None,
+        "neighbours": [] if place is None else ids[place + 1 : place + 2],
+        # The chart is asked for again when this changes.
+        "plotted": str(hash(tuple(rows[["id", "pass_rate"]].dropna().to_numpy().flat))),
+    }
+
+
+@action(when_read_only=True, slow=True)
+def chart(call: Call, suite: int) -> dict[str, Any]:
+    from ....charts.history import history_points
+
+    return {"spec": _history_spec(), "marks": history_points(_rows(call, suite))}
+
+
+@cache
+def _history_spec() -> dict[str, Any]:
+    from ....charts.history import live_history_chart
+
+    return live_history_chart().to_dict(validate=False)
+
+
+@action(when_read_only=True, slow=True)
+def explore(call: Call, run: int) -> dict[str, Any]:
+    """Return the id of a widget that shows the run."""
+    row = _row(call, run)
+    found = call.state(OpenRuns).get(call.workspace, row, correctable=_is_correctable(call, row))
+    return {"model": found.explorer.model_id, "stamp": found.stamp, "undoable": len(found.undoing)}
+
+
+@action(when_read_only=True, slow=True)
+def prefetch(call: Call, run: int) -> None:
+    """Read a run that is likely to be opened next. What is wrong with it is said when it is."""
+    with contextlib.suppress(SuiteError):
+        if (row := _row(call, run))["status"] != "running":
+            correctable = _is_correctable(call, row)
+            call.state(OpenRuns).get(call.workspace, row, correctable=correctable, on_screen=False)
+
+
+@action(when_read_only=True)
+def kinds(call: Call) -> list[str]:
+    from ....exports.reports import WRITERS
+
+    return list(WRITERS)
+
+
+@action(when_read_only=True, slow=True)
+def download(call: Call, run: int, kind: str) -> File:
+    """Return a report at the Explorer's threshold and pass scores, or the saved run."""
+    row = _row(call, run)
+    stem = f"{row['suite']} run {run}"
+    call.progress("Writing the file…", None)
+    if kind == _SAVED_RUN:
+        return File(stem + kind, packed(call.workspace.load_run(run)))
+    if kind not in kinds(call):
+        raise SuiteError("There is no such kind of report. Reload the page.")
+    if not _described(row)["whole"]:
+        raise SuiteError("This run is unfinished, and its report would pass for the whole. Resume it first.")
+    found = call.state(OpenRuns).get(call.workspace, row, correctable=_is_correctable(call, row))
+    report = found.explorer.report
+    report.run.notes = row["notes"]
+    return File.written_by(report.save, stem, kind)
+
+
+@action()
+def intents(call: Call, run: int) -> list[str]:
+    """Return the names that the suite or the bot knows."""
+    names = set(_shown(call, run).explorer.report.intents["intent"]) - {NO_INTENT}
+    return [NO_INTENT, *sorted(names, key=str.casefold)]
+
+
+@action(slow=True)
+def correct(
+    call: Call, run: int, case: str, accept: Literal["entities", "answer"] | None, intent: str | None
+) -> dict[str, Any]:
+    """Give a case an intent, or accept a part of the bot's reply, and show the rescored run."""
+    with call.state(OpenRuns).working:
+        found = _shown(call, run)
+        before = labels_of(found.explorer.report.run.suite, case)
+        given = {} if intent is None else {"intent": intent}
+        row = _corrected(call, run, case, accept=[accept] if accept else [], **given)
+        found.undoing.append((case, before))
+        return row | {"undoable": len(found.undoing)}
+
+
+@action(slow=True)
+def undo(call: Call, run: int) -> dict[str, Any]:
+    """Take back this tab's latest correction of a run."""
+    with call.state(OpenRuns).working:
+        found = _shown(call, run)
+        if not found.undoing:
+            raise SuiteError("There is no correction to undo.")
+        case, before = found.undoing.pop()
+        return _corrected(call, run, case, **before) | {"undoable": len(found.undoing)}
+
+
+def _corrected(call: Call, run: int, case: str, **labels: Any) -> dict[str, Any]:
+    report = call.workspace.correct(_shown(call, run).explorer.report, case, **labels)
+    row = _row(call, report.run.id)
+    call.state(OpenRuns).rescored(run, report, row)
+    return _described(row)
+
+
+def _shown(call: Call, run: int) -> OpenRun:
+    """A correction is made to the run as the reader sees it, and not to what it has become since."""
+    row, open_runs = _row(call, run), call.state(OpenRuns)
+    return open_runs.as_shown(run) or open_runs.get(call.workspace, row, correctable=True)
+
+
+def _is_correctable(call: Call, row: dict[Any, Any]) -> bool:
+    return not call.read_only and pd.notna(row["suite_id"])
+
+
+def _described(row: dict[Any, Any]) -> dict[str, Any]:
+    return row | {"stamp": stamp_of(row), "whole": row["status"] in _WHOLE and row["asked"] == row["total"]}
+
+
+def _rows(call: Call, suite: int | None) -> pd.DataFrame:
+    rows = call.workspace.runs()
+    return rows if suite is None else rows[rows["suite_id"].isin([suite])]
+
+
+def _row(call: Call, run: int | None) -> dict[Any, Any]:
+    rows = call.workspace.runs()
+    if not len(found := rows[rows["id"] == run]):
+        raise SuiteError(f"There is no run {run} here. Choose one from the list.")
+    return found.iloc[0].to_dict()

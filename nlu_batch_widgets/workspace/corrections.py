@@ -1,0 +1,143 @@
+"""Corrects a label where the bot was right: the suite gets a revision, and the run is scored against it."""
+
+import json
+import sqlite3
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+
+from ..editing.records import Record, records_by_id
+from ..errors import SuiteError, quoted
+from ..formats.saved_runs import packed
+from ..run import Run
+from ..running.plans import unasked_run
+from ..running.resuming import with_earlier_answers
+from ..scoring import Report, score
+from ..suite import Suite
+from . import built_in, runs, suites
+from .relabelling import new_labels, with_matching_answer
+from .runs import Facts
+from .store import Store
+
+_PROGRESS = ("token", "asked", "errors", "stopped")
+
+
+def correct(
+    store: Store, facts: Facts, seen: Report, case: str, accept: Collection[str], given: Record
+) -> Report:
+    """Store the revision and the rescored run together, or neither."""
+    if facts["suite_id"] is None:
+        raise SuiteError("This run's suite is not stored here, so it can't be corrected. Import it first.")
+    labels = new_labels(seen, case, accept, given)
+    before = records_by_id(seen.run.suite, [case])[case]
+    while not (report := _attempt(store, facts["id"], seen.run, before, labels)):
+        pass
+    return report
+
+
+def _attempt(store: Store, run_id: int, run: Run, before: Record, labels: Record) -> Report | None:
+    """Return None if somebody else changed the suite or the run meanwhile."""
+    with store.reading() as db:
+        facts = runs.facts_of(store, db, run_id)
+        latest = suites.latest_of(db, facts["suite_id"])
+    if facts["status"] == "running":
+        raise SuiteError("This run is still going. Correct its labels when it has ended.")
+    if not _is_as_stored(run, facts):
+        run = runs.read(store, run_id)
+    # Any other run may have been made of a copy that was changed and never saved.
+    is_latest = facts["rescored_from"] and run.suite.revision == latest["token"]
+    stored = run.suite if is_latest else suites.read(store, facts["suite_id"], latest["number"])
+    case = before["id"]
+    suite, is_new = _corrected(stored, before, labels)
+    rescored = _against(suite, run)
+    if not rescored.predictions["asked"][suite.cases["id"] == case].all():
+        raise _edited_since(before)
+    rescored = with_matching_answer(rescored, case)
+    with ThreadPoolExecutor(1) as beside:
+        packing, report = beside.submit(packed, rescored), score(rescored)
+        ending, snapshot = runs.ending_of(rescored, report), packing.result()
+    with store.writing() as db:
+        now = runs.facts_of(store, db, run_id)
+        if now["deleted"]:
+            raise runs.no_such_run(run_id)
+        if suites.latest_of(db, facts["suite_id"]) != latest or any(now[k] != facts[k] for k in _PROGRESS):
+            return None
+        suite.revision = _add_revision(db, latest, suite, {case: labels}) if is_new else latest["token"]
+        rescored.notes = now["notes"]
+        rescored.id = _keep(db, now, rescored, snapshot, ending)
+    return report
+
+
+def _is_as_stored(run: Run, facts: Facts) -> bool:
+    said = run.predictions
+    held = run.suite.revision, said["asked"].sum(), said["error"].count(), run.stopped
+    return held == tuple(facts[name] for name in _PROGRESS)
+
+
+def _corrected(stored: Suite, before: Record, labels: Record) -> tuple[Suite, bool]:
+    """Return the suite with the labels, and whether it did not have them already."""
+    case = before["id"]
+    current = records_by_id(stored, [case]).get(case)
+    if current is None:
+        raise SuiteError(
+            f"{quoted(before['text'], 60)} has been removed from the suite since this run, "
+            "so nothing was changed."
+        )
+    suite = stored.edited(change={case: labels}) if current["text"] == before["text"] else None
+    if suite is not None and records_by_id(suite, [case])[case] == current:
+        return suite, False
+    # A run may be tested by other methods than its suite's.
+    if suite is None or current | {"methods": ()} != before | {"methods": ()}:
+        raise _edited_since(before)
+    return suite, True
+
+
+def _edited_since(case: Record) -> SuiteError:
+    return SuiteError(
+        f"{quoted(case['text'], 60)} has been edited since this run, so nothing was changed. "
+        "Look at it among the suite's cases, or in a newer run."
+    )
+
+
+def _against(suite: Suite, run: Run) -> Run:
+    """Return the run with this suite. A case that the bot did not see as it is now has no answer."""
+    old, new = run.suite.cases, suite.cases
+    words = [name for name in ("id", "text", "conversation") if name in old or name in new]
+    if all(name in old and old[name].equals(new.get(name)) for name in words) and np.array_equal(
+        old["parent_intents"], new["parent_intents"]
+    ):
+        return replace(run, suite=suite)
+    blank = replace(run, suite=suite, predictions=unasked_run(suite, None).predictions)
+    moved = with_earlier_answers(blank, run)
+    return replace(moved, stopped=(run.stopped or "partial") if moved.partial else "")
+
+
+def _add_revision(db: sqlite3.Connection, latest: Facts, suite: Suite, change: dict[str, Record]) -> str:
+    """Only the corrections since the last whole copy are stored, so each takes a few hundred bytes."""
+    base = db.execute("SELECT base FROM contents WHERE id = ?", [latest["content"]]).fetchone()[0]
+    if base is not None:
+        content = db.execute("SELECT content FROM contents WHERE id = ?", [latest["content"]]).fetchone()[0]
+        earlier = json.loads(content)
+        change = earlier | {case: earlier.get(case, {}) | labels for case, labels in change.items()}
+    added = db.execute(
+        "INSERT INTO contents (tests_answers, intents, content, base) VALUES (?, ?, ?, ?)",
+        [*suites.outline(suite), json.dumps(change).encode(), base or latest["content"]],
+    )
+    return suites.add_revision(db, latest | {"content": added.lastrowid})
+
+
+def _keep(db: sqlite3.Connection, facts: Facts, run: Run, snapshot: bytes, ending: Facts) -> int:
+    """A rescored run that is still its suite's newest takes further corrections itself."""
+    newest = db.execute(
+        "SELECT max(id) FROM runs JOIN revisions ON token = revision WHERE revisions.suite = ?",
+        [facts["suite_id"]],
+    ).fetchone()[0]
+    if facts["rescored_from"] is None or newest != facts["id"]:
+        origin = built_in.outline_for(facts).training | {"rescored_from": facts["id"]}
+        return runs.add(db, run, snapshot, origin | ending)
+    runs.update(db, newest, revision=run.suite.revision, total=len(run), **ending)
+    db.execute("DELETE FROM answers WHERE run = ?", [newest])
+    db.execute("UPDATE snapshots SET content = ? WHERE run = ?", [snapshot, newest])
+    return int(newest)
