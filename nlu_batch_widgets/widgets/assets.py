@@ -7,6 +7,9 @@ from pathlib import Path
 
 STATIC = Path(__file__).with_name("static")
 
+vega_file: Path | None = None
+"""Where a dashboard's kernels keep the bundle, once one of them has made it."""
+
 
 def styles(folder: str) -> str:
     """Return the shared style sheets, and then those in a folder of `static`."""
@@ -30,6 +33,8 @@ def _texts(folder: str, pattern: str) -> dict[str, str]:
 @cache
 def vega_bundle() -> bytes:
     """Return Vega, Vega-Lite and Vega-Embed as one module that exports `vegaEmbed`."""
+    if vega_file and vega_file.exists():
+        return vega_file.read_bytes()
     import altair
     import vl_convert
 

@@ -1,5 +1,8 @@
 """The kernels behind the page: which Python they run, and when they end."""
 
+import json
+import os
+import shutil
 import sys
 import time
 from collections.abc import Iterator
@@ -9,26 +12,38 @@ from typing import Any
 
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
-from traitlets import Unicode
+from traitlets import Bool, Unicode
 
 
 class ThisPython(KernelSpecManager):
     """Offers one kernel, the Python that runs the command, whatever kernelspecs are installed."""
 
     scratch = Unicode(help="A private folder that stands in for the user's IPython profile.").tag(config=True)
+    folder = Unicode(help="The workspace.").tag(config=True)
+    read_only = Bool().tag(config=True)
 
     def find_kernel_specs(self) -> dict[str, str]:
         return {"python3": ""}
 
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        order = {"folder": self.folder, "read_only": self.read_only, "scratch": self.scratch}
+        # A kernel starts in the scratch folder, where a relative entry would mean something else.
+        entries = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+        environment = {
+            "IPYTHONDIR": str(Path(self.scratch, "ipython")),
+            "NLU_BATCH_SERVED": json.dumps(order),
+            "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in entries),
+        }
         return KernelSpec(
             argv=[
                 *(sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
                 "--HistoryManager.enabled=False",
                 "--IPKernelApp.log_level=ERROR",
+                # It then works in the user's folder, where no file may stand in for a library.
+                "--InteractiveShellApp.ignore_cwd=True",
             ],
-            # A kernel that is ended in mid-work can't remove its temporary files.
-            env={"IPYTHONDIR": str(Path(self.scratch, "ipython")), "TMPDIR": self.scratch},
+            # Jupyter fills in $NAME.
+            env={name: value.replace("$", "$$") for name, value in environment.items()},
             display_name="Python 3",
             language="python",
         )
@@ -44,6 +59,7 @@ class TabKernels(AsyncMappingKernelManager):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)  # type: ignore[no-untyped-call]
         self._alone_since: dict[str, float] = {}
+        self._ending: set[str] = set()
         self._pages_loading = 0
 
     @contextmanager
@@ -61,5 +77,13 @@ class TabKernels(AsyncMappingKernelManager):
             return
         now = time.monotonic()
         if now - self._alone_since.setdefault(kernel_id, now) > self.cull_idle_timeout:
-            del self._alone_since[kernel_id]
+            await self.end(kernel_id)
+
+    async def end(self, kernel_id: str) -> None:
+        """Kill a kernel. Asked to end itself, on Windows it would take its background runs along."""
+        if kernel_id in self and kernel_id not in self._ending:
+            self._ending.add(kernel_id)
             await self.shutdown_kernel(kernel_id, now=True)  # type: ignore[no-untyped-call]
+            self._ending.remove(kernel_id)
+            self._alone_since.pop(kernel_id, None)
+            shutil.rmtree(Path(self.root_dir, kernel_id), ignore_errors=True)

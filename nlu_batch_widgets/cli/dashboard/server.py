@@ -10,47 +10,51 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from tornado.httpserver import HTTPServer
 from traitlets.config import Config
 from voila.app import Voila
 from voila.configuration import VoilaConfiguration
-from voila.tornado.handler import TornadoVoilaHandler
 
-from .guard import CONTENT_SECURITY_POLICY, LoopbackApplication
+from .access import Access
+from .channel import WidgetsOnly
+from .guard import HEADERS, GuardedApplication
 from .kernels import TabKernels, ThisPython
+from .routes import routes
 
 _HERE = Path(__file__).parent
-# All else that the page asks for. Voila's other routes serve files and settings.
-_OTHER_ROUTES = ("/api/kernels/", "/voila/api/shutdown/", "/voila/static/", "/voila/labextensions/")
+# Files arrive over the websocket. The largest body is the login form's.
+_LARGEST_BODY = 64 * 1024
 _WIDGET_EXTENSIONS = [
     "@jupyter-widgets/jupyterlab-manager",
     "@voila-dashboards/widgets-manager8",
     "anywidget",
 ]
-_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
 
 
 def serve(
     listener: socket.socket,
+    folder: Path,
+    access: Access,
     *,
+    read_only: bool = False,
     on_ready: Callable[[], None],
     open_url: str | None = None,
     abandoned_after: int = 90,
 ) -> None:
-    """Serve the dashboard until Ctrl-C or SIGTERM, then end every kernel.
+    """Serve a workspace until Ctrl-C or SIGTERM, then end every kernel.
 
-    A tab that closes properly ends its kernel at once; any other loses it `abandoned_after` seconds later.
+    A tab that closes properly frees its kernel; any other loses it `abandoned_after` seconds later.
     """
     # Voila reports a failure of the notebook to a logger that has no handler.
     logging.basicConfig(level=logging.ERROR, format="%(message)s")
-    # Voila's root and the kernels' working folder. Being private, it has nothing to fetch or to import.
+    # Voila's root and where kernels start. Being private, it has nothing to fetch or to import.
     with tempfile.TemporaryDirectory(prefix="nlu-batch-", ignore_cleanup_errors=True) as scratch:
-        voila = _configured_voila(Path(scratch).resolve(), abandoned_after)
+        voila = _configured_voila(Path(scratch).resolve(), folder, read_only, access, abandoned_after)
         # Windows' default loop can't watch ZeroMQ sockets.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(_run(voila, listener, on_ready, open_url))
+            runner.run(_run(voila, listener, access, on_ready, open_url))
 
 
 def _app_notebook() -> Path:
@@ -59,7 +63,9 @@ def _app_notebook() -> Path:
     return shipped if shipped.exists() else _HERE.parents[2] / "notebooks" / "app.ipynb"
 
 
-def _configured_voila(scratch: Path, abandoned_after: int) -> Voila:
+def _configured_voila(
+    scratch: Path, folder: Path, read_only: bool, access: Access, abandoned_after: int
+) -> Voila:
     """Set Voila up without `initialize()`, which runs any `voila.py` in the current folder."""
     config = Config()
     config.VoilaConfiguration = Config(
@@ -70,16 +76,20 @@ def _configured_voila(scratch: Path, abandoned_after: int) -> Voila:
         multi_kernel_manager_class=TabKernels,
         preheat_kernel=True,
     )
-    config.ThisPython.scratch = str(scratch)
+    config.ThisPython = Config(scratch=str(scratch), folder=str(folder), read_only=read_only)
     config.NotebookNotary.data_dir = str(scratch)
     config.TabKernels.cull_idle_timeout = abandoned_after
     config.TabKernels.cull_interval = max(1, abandoned_after // 6)
-    # The next kernel warms up once this tab has loaded, so that the two don't compete.
-    config.VoilaKernelManager.fill_delay = 3
+    # The next kernel starts at once: a reload would have to sit out any delay.
+    config.VoilaKernelManager.fill_delay = 0
     # Past its limit Jupyter drops messages, and widgets would be left half updated.
     config.ZMQChannelsWebsocketConnection.limit_rate = False
     voila = Voila(
         config=config,
+        base_url=access.base_url,
+        # The guard takes the base off each path.
+        server_url="/",
+        kernel_websocket_connection_class=WidgetsOnly,
         connection_dir=str(scratch),
         log_level=logging.ERROR,
         notebook_path=str(shutil.copyfile(_app_notebook(), scratch / "app.ipynb")),
@@ -91,30 +101,16 @@ def _configured_voila(scratch: Path, abandoned_after: int) -> Voila:
     return voila
 
 
-class _PageHandler(TornadoVoilaHandler):  # type: ignore[misc]
-    async def get(self) -> None:
-        # Reading the token sets its cookie, without which a closing tab is not allowed to end its kernel.
-        _ = self.xsrf_token
-        with self.kernel_manager.page_loading():
-            await super().get()
-
-
-def _routes(voila: Voila) -> list[Any]:
-    routes = voila.init_handlers()
-    page = [("/", _PageHandler, route[2]) for route in routes if route[1] is TornadoVoilaHandler]
-    return page + [route for route in routes if route[0].startswith(_OTHER_ROUTES)]
-
-
 async def _run(
-    voila: Voila, listener: socket.socket, on_ready: Callable[[], None], open_url: str | None
+    voila: Voila, listener: socket.socket, access: Access, on_ready: Callable[[], None], open_url: str | None
 ) -> None:
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
 
-    settings = voila.init_settings() | {"headers": {"Content-Security-Policy": CONTENT_SECURITY_POLICY}}
-    voila.app = LoopbackApplication(_routes(voila), **settings)
-    server = HTTPServer(voila.app)
+    settings = voila.init_settings() | {"headers": HEADERS}
+    voila.app = GuardedApplication(access, routes(voila), **settings)
+    server = HTTPServer(voila.app, max_body_size=_LARGEST_BODY)
     listener.setblocking(False)
     server.add_socket(listener)
     try:

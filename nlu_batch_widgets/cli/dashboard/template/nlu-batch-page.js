@@ -13,6 +13,19 @@ for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event
 // Voila calls this during a slow start.
 Object.assign(window, { voila_heartbeat() {} });
 
+// Voila ends the kernel on `beforeunload`, which also fires for a visitor who then chooses to stay.
+// It has no setting for that, so its listener is moved to `pagehide` as it is added.
+const listen = window.addEventListener;
+window.addEventListener = function (/** @type {string} */ type, /** @type {any} */ listener, /** @type {any} */ options) {
+  const endsKernel = type === "beforeunload" && String(listener).includes("voila/api/shutdown");
+  listen.call(this ?? window, endsKernel ? "pagehide" : type, listener, options);
+};
+
+let leaving = false;
+addEventListener("pagehide", () => (leaving = true));
+// Back can bring a page out of the browser's cache, but not its kernel.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
 /**
  * Say so when the server or the kernel has gone: the page would otherwise just stop answering.
  * @param {any} kernel A kernel connection of JupyterLab's services package.
@@ -20,17 +33,10 @@ Object.assign(window, { voila_heartbeat() {} });
 function watchConnection(kernel) {
   const banner = /** @type {HTMLElement} */ (document.getElementById("disconnected"));
   let stateLost = false;
-  let leaving = false;
   const update = () => {
     stateLost ||= ["dead", "restarting", "autorestarting"].includes(kernel.status);
     banner.hidden = leaving || (!stateLost && kernel.connectionStatus === "connected");
   };
-  // Voila drops the connection itself as the page unloads.
-  addEventListener("beforeunload", () => {
-    leaving = true;
-    update();
-    setTimeout(() => (banner.hidden = false), 3000);
-  });
   kernel.connectionStatusChanged.connect(update);
   kernel.statusChanged.connect(() => kernel.connectionStatus === "connected" && update());
 }
