@@ -19,7 +19,7 @@ class Problem(NamedTuple):
 class Remedy(NamedTuple):
     """The way out of an error, where that depends on whether the user has arguments and flags to give."""
 
-    reason: Literal["columns", "sheet", "encoding", "format", "rows", "suite"]
+    reason: Literal["columns", "sheet", "encoding", "format", "rows", "suite", "run", "methods"]
     in_code: str
     in_words: str = ""
 

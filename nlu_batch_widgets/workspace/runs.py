@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..errors import SuiteError
+from ..errors import Remedy, SuiteError
 from ..formats import load_run
 from ..run import Run, status_of
 from ..running.answers import settled, with_answers
@@ -112,7 +112,10 @@ def facts_of(store: Store, db: sqlite3.Connection, run_id: int) -> dict[str, Any
 
 
 def no_such_run(run_id: int) -> SuiteError:
-    return SuiteError(f"This workspace has no run {run_id}. `nlu-batch runs` lists those that it has.")
+    remedy = Remedy(
+        "run", "`nlu-batch runs` lists those that it has.", "Choose one from the suite's results."
+    )
+    return SuiteError(f"This workspace has no run {run_id}.", remedy=remedy)
 
 
 def going(store: Store, db: sqlite3.Connection) -> list[Facts]:
