@@ -12,7 +12,7 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
-from ..errors import SuiteError, listed, quoted
+from ..errors import Remedy, SuiteError, listed, quoted
 from ..frames import Array
 from ..methods import Methods
 from ..run import Run
@@ -61,7 +61,10 @@ def score(
     if not (checked.findings or run.suite.has_labels):
         raise SuiteError(
             f"The suite {quoted(run.suite.name)} has nothing to score: it has no labels, and no method "
-            "tests its answers. Name one, as in methods='Text similarity'."
+            "tests its answers.",
+            remedy=Remedy(
+                "methods", "Name one, as in methods='Text similarity'.", "Give its cases a method."
+            ),
         )
     said = IntentAnswers(run)
     entities = EntityScores(run, said.asked, said.answered)
