@@ -28,6 +28,10 @@ def runs(workspace: Path, as_json: bool) -> None:
     else:
         table = found[list(_SHOWN)].assign(
             started=[f"{moment.to_pydatetime().astimezone():%Y-%m-%d %H:%M}" for moment in found["started"]],
+            target=[
+                target + f" trained on {train}" * bool(train) + f" as {profile}" * bool(profile)
+                for target, train, profile in found[["target", "train", "profile"]].to_numpy()
+            ],
             cases=[
                 f"{asked:,} of {total:,}" for asked, total in zip(found["asked"], found["total"], strict=True)
             ],

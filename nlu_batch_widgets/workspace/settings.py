@@ -63,6 +63,10 @@ class Settings:
             for name, table in self._targets.items()
         }
 
+    def declared_names(self, kind: str) -> list[str]:
+        lists = [table[kind] for table in self._targets.values() if isinstance(table.get(kind), list | dict)]
+        return [name for names in lists for name in names if isinstance(name, str)]
+
     def profiles(self) -> list[str]:
         return list(self._profiles)
 

@@ -20,11 +20,12 @@ _spares: dict[Path, _Spare] = {}
 _changing = threading.Lock()
 
 
-def keep_one_ready(folder: Path) -> None:
+def keep_one_ready(folder: Path, *modules: str) -> None:
+    """Start a process that imports these modules too, and waits for a job."""
     with _changing:
         if folder in _spares:
             return
-        spare = _spares[folder] = _Spare(_spawned(folder, "--warm"), dict(os.environ))
+        spare = _spares[folder] = _Spare(_spawned(folder, *modules), dict(os.environ))
     timer = threading.Timer(_SECONDS_KEPT, _dismiss, [folder, spare])
     timer.daemon = True
     timer.start()
@@ -58,12 +59,12 @@ def given(folder: Path, job: str) -> subprocess.Popen[bytes]:
     return process
 
 
-def _spawned(folder: Path, *options: str) -> subprocess.Popen[bytes]:
+def _spawned(folder: Path, *modules: str) -> subprocess.Popen[bytes]:
     """Start a process that no terminal, notebook or signal of ours reaches. It reads its job from a pipe."""
     apart: dict[str, Any] = {"start_new_session": True}
     if sys.platform == "win32":
         apart = {"creationflags": subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP}
-    command = [sys.executable, "-P", "-m", f"{__package__}.background", *options]
+    command = [sys.executable, "-P", "-m", f"{__package__}.background", *modules]
     # What a user's function prints might hold a key, so it is kept nowhere.
     silent: dict[str, Any] = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
     return subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, **silent, **apart)

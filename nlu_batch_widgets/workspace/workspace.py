@@ -126,10 +126,10 @@ class Workspace(RunRecords, SuiteEdits):
         wanted = [self._new_run(tests, outline, notes, None) for outline in outlines]
         return self._launch(wanted, {}, built_in.training_of(next(iter(outlines), None)))
 
-    def warm_up(self) -> None:
-        """Get a process ready, so that a background run in the next two minutes starts without a wait."""
+    def warm_up(self, target: str) -> None:
+        """Get a process ready, so that a background run of this target in the next two minutes starts at once."""
         if self._store.folder.exists():
-            standby.keep_one_ready(self.folder)
+            standby.keep_one_ready(self.folder, *["..targets.baseline"] * (target == BUILT_IN))
 
     def training_suites(self, suite: SuiteKey | None = None) -> pd.DataFrame:
         """Return the suites that the built-in model can learn from, the best for this suite first.
@@ -237,9 +237,9 @@ class Workspace(RunRecords, SuiteEdits):
         run = unasked_run(self.suite(suite) if isinstance(suite, str | int | np.integer) else suite, target)
         self._require_storable(run)
         if isinstance(reuse, Run):
-            self._require_storable(reuse)
             if reuse.id is not None and self._for_visitors:
                 self._facts(reuse.id)
+            self._require_storable(reuse)
             if built_in.training_of(target):
                 raise TargetError("The built-in model is trained afresh, so it can't reuse earlier answers.")
         run = run if reuse is None else with_earlier_answers(run, reuse)

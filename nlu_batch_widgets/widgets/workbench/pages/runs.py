@@ -54,8 +54,8 @@ def outlook(call: Call, suite: int, train: int | None = None) -> dict[str, Any]:
 
 
 @action(slow=True)
-def warm_up(call: Call) -> None:
-    call.workspace.warm_up()
+def warm_up(call: Call, target: str) -> None:
+    call.workspace.warm_up(target)
 
 
 @action(slow=True)

@@ -3,7 +3,7 @@
 import { div, fill, icon, span } from "../../shared/dom.js";
 import { bar, card, field, heading, textInput } from "../kit.js";
 import { LONGEST_NOTES } from "./card.js";
-import { targetChooser } from "./chooser.js";
+import { BUILT_IN, targetChooser } from "./chooser.js";
 import { runList } from "./list.js";
 
 /** @import { Page } from "../page.js" */
@@ -19,8 +19,12 @@ export async function runsPage(page) {
   const outlooks = new Map();
   let turn = 0;
 
-  const changed = () => page.attempt(advise);
-  const [chooser] = await Promise.all([targetChooser(page, { suite, several: true, changed }), list.follow()]);
+  const warmUp = () => page.ask("runs.warm_up", { target: chooser.value().target }, { quiet: true });
+  const changed = () => page.attempt(async () => (await advise()) && warmUp());
+  // Files that were imported without this suite's own were asked for here, to train on.
+  const imported = page.handed?.imported ?? [suite];
+  const chosen = imported.includes(suite) ? null : { target: BUILT_IN, train: imported[0] };
+  const [chooser] = await Promise.all([targetChooser(page, { suite, several: true, chosen, changed }), list.follow()]);
   const form = card(heading("New run"), chooser.element, advice, div("runs-start", field("Notes (optional)", notes), run));
   form.classList.add("nbw-stack");
   fill(page.element, form, list.element);
@@ -57,5 +61,5 @@ export async function runsPage(page) {
   if (page.signal.aborted) return;
   if (ready && page.handed?.start && chooser.remembered) return start();
   if (page.handed?.start) run.focus();
-  if (page.suite.cases) await page.ask("runs.warm_up", {}, { quiet: true });
+  if (ready) await warmUp();
 }
