@@ -194,7 +194,9 @@ def missing_column(source: Source, role: str, header: Sequence[str]) -> SuiteErr
         "predicted": "If it is a suite, run it against a bot first. If not:",
     }
     fault = f"has no column that looks like {_ROLE_WORDS[role]} (found: {found_names(header)})."
-    return source.error(f"{fault} {other_cause.get(role, '')}".rstrip(), _naming(role, "…"))
+    in_code = f"{other_cause.get(role, '')} {_naming(role, '…').in_code}".lstrip()
+    no_header = " If the file has no header row, add one such as text,intent." * (role == "text")
+    return source.error(fault, Remedy("columns", in_code, f"Choose which it is.{no_header}"))
 
 
 def _naming(role: str, example: str) -> Remedy:

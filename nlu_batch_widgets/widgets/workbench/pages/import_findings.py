@@ -6,6 +6,7 @@ import numpy as np
 
 from ....editing.records import Record, records_at, rows_of
 from ....formats.inspecting import SAVED_RUN, Inspection
+from ....methods import METHODS, check_of
 from ....suite import Suite
 
 _CASES_SHOWN = 5
@@ -39,6 +40,25 @@ FORMAT_TITLES = {
     "excel": "Excel workbook",
     "table": "Table",
 }
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western (Windows-1252)",
+    "mac-roman": "Western (Mac)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp1258": "Vietnamese (Windows-1258)",
+    "cp874": "Thai (Windows-874)",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Simplified Chinese (GB 18030)",
+    "cp950": "Traditional Chinese (Big5)",
+    "cp949": "Korean (Windows-949)",
+}
 _PLAIN_FORMATS = ("", "jsonl", "excel", "table")
 
 
@@ -49,7 +69,7 @@ def findings(found: Inspection) -> dict[str, Any]:
     return {
         "format": FORMAT_TITLES.get(found.format, found.format),
         "is_plain": found.format in _PLAIN_FORMATS,
-        "is_text": found.is_text,
+        "encodings": list(ENCODINGS.items()) if found.is_text else [],
         "has_results": found.has_results,
         "refusal": found.error and found.error.in_words,
         "reason": found.error and found.error.reason,
@@ -103,7 +123,7 @@ def _case(record: Record) -> dict[str, Any]:
         "intent": " or ".join(filter(None, [record["intent"], *record["other_intents"]])),
         "traits": ", ".join(record["traits"]),
         "answer": record["expected_response"],
-        "methods": ", ".join(record["methods"]),
+        "methods": ", ".join(METHODS[check_of(text).method].title for text in record["methods"]),
     }
 
 

@@ -11,9 +11,10 @@ from ....formats.headers import roles_for
 from ....formats.inspecting import Inspection, inspect_file
 from ....formats.source import BlankIntent
 from ....workspace import Workspace, importing
+from ....workspace.settings import BUILT_IN
 from ..actions import Call, action
 from ..upload import CHUNK_BYTES, MAX_BYTES, Upload
-from .import_findings import findings
+from .import_findings import ENCODINGS, findings
 
 _MOST_FILES = 50
 _MOST_BYTES = 3 * MAX_BYTES
@@ -88,6 +89,8 @@ def read(
     pending.found = None
     if into is not None and results is None:
         raise SuiteError("Say whether the file holds cases or a bot's results.")
+    if encoding is not None and encoding not in ENCODINGS:
+        raise SuiteError("Choose an encoding from the list.")
     # A use that was chosen for a bot's results lapses when the file is read as cases.
     roles = {**roles_for(results=bool(results)), **ANSWER_ROLES}
     found = inspect_file(
@@ -172,3 +175,10 @@ def store(call: Call, file: int, name: str, description: str = "", good_rows_onl
         run = importing.add_results(call.workspace, found, upload.name)
     discard(call, file)
     return {"suite": suite, "run": run}
+
+
+@action()
+def pair(call: Call, suite: int, train: int, built_in: bool) -> None:
+    """Have the Run page offer the training data that came with a suite, or for it."""
+    choices: dict[str, Any] = {"target": BUILT_IN} if built_in else {}
+    call.workspace.remember(suite, train=call.workspace.suite_id(train), **choices)

@@ -137,8 +137,8 @@ export class FileCard {
       this.#body,
       this.#verdict(found, errors),
       warnings && fold("warnings", span("warning", counted(found.warnings, "warning")), warnings),
-      found.suite && preview(found.suite),
       this.#readingChoices(found),
+      found.suite && preview(found.suite),
       (found.suite || found.has_results || this.choices.into != null) && this.#titles(found),
     );
   }

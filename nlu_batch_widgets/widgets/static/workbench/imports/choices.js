@@ -29,27 +29,6 @@ const OF_RESULTS = [
   ["response", "Bot's answer"],
   ["error", "Error message"],
 ];
-/** @type {Options} */
-const ENCODINGS = [
-  ["", "Detect it"],
-  ["utf-8", "UTF-8"],
-  ["utf-16", "UTF-16"],
-  ["cp1252", "Western (Windows-1252)"],
-  ["mac-roman", "Western (Mac)"],
-  ["cp1250", "Central European (Windows-1250)"],
-  ["cp1251", "Cyrillic (Windows-1251)"],
-  ["cp1253", "Greek (Windows-1253)"],
-  ["cp1254", "Turkish (Windows-1254)"],
-  ["cp1255", "Hebrew (Windows-1255)"],
-  ["cp1256", "Arabic (Windows-1256)"],
-  ["cp1257", "Baltic (Windows-1257)"],
-  ["cp1258", "Vietnamese (Windows-1258)"],
-  ["cp874", "Thai (Windows-874)"],
-  ["cp932", "Japanese (Shift JIS)"],
-  ["gb18030", "Simplified Chinese (GB 18030)"],
-  ["cp950", "Traditional Chinese (Big5)"],
-  ["cp949", "Korean (Windows-949)"],
-];
 
 /** @param {string} label @param {Options} options @param {string} chosen @param {(value: string) => void} picked */
 function picker(label, options, chosen, picked) {
@@ -80,8 +59,8 @@ export function readingChoices(found, choices, choose) {
     "imports-fields",
     labelled("The file holds", kinds, found.has_results ? "results" : "", (kind) => choose({ results: Boolean(kind) })),
     found.sheets.length > 1 && labelled("Sheet", sheets, found.sheet ?? "", (sheet) => choose({ sheet: sheet || null, columns: {} })),
-    found.is_text &&
-      labelled("Encoding", ENCODINGS, choices.encoding ?? "", (encoding) => choose({ encoding: encoding || null, columns: {} })),
+    found.encodings.length > 0 &&
+      labelled("Encoding", [["", "Detect it"], ...found.encodings], choices.encoding ?? "", (encoding) => choose({ encoding: encoding || null, columns: {} })),
     Boolean(found.suite?.has_blank_intents || choices.blank_intent) &&
       labelled("An empty intent means", blanks, choices.blank_intent ?? "", (meaning) => choose({ blank_intent: meaning || null })),
   );

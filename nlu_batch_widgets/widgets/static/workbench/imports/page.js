@@ -89,7 +89,7 @@ export async function importsPage(page) {
     storing = list.inert = false;
     if (page.signal.aborted) return;
     if (stored.length) page.shell.toast(`Imported ${stored.length > 1 ? counted(stored.length, "file") : stored[0].card.fileName}.`);
-    if (!cards.length) return page.go(page.handed?.then ?? nextPlace(stored), { imported: stored.map((each) => each.suite) });
+    if (!cards.length) return goOn(page, stored);
     changed();
     await readSuites();
   }
@@ -108,13 +108,20 @@ export async function importsPage(page) {
   await prepared;
 }
 
-/** Results if there are any, and else the Run page of the file that is least like training data.
- * @param {Stored[]} stored @returns {Place} */
-function nextPlace(stored) {
-  const results = stored.find((each) => each.run !== null);
-  if (results) return { page: "results", suite: results.suite, run: results.run };
+/** Go back to the page that asked, or to any results, or else to the file that is least like training data.
+ * @param {Page} page @param {Stored[]} stored */
+async function goOn(page, stored) {
   const trains = (/** @type {Stored} */ each) => each.card.found?.trains ?? 0;
   const size = (/** @type {Stored} */ each) => each.card.found?.suite?.cases ?? 0;
-  const [{ suite, card: tests }] = stored.toSorted((one, other) => trains(one) - trains(other) || size(one) - size(other));
-  return { page: tests.found?.suite?.can_be_scored ? "runs" : "cases", suite };
+  const ranked = stored.toSorted((one, other) => trains(one) - trains(other) || size(one) - size(other));
+  const [tests, training] = [ranked[0], ranked[ranked.length - 1]];
+  const results = stored.find((each) => each.run !== null);
+  /** @type {Place | undefined} */
+  const back = page.handed?.then;
+  const own = { page: tests.card.found?.suite?.can_be_scored ? "runs" : "cases", suite: tests.suite };
+  const place = back ?? (results ? { page: "results", suite: results.suite, run: results.run } : own);
+  if (place.page === "runs" && place.suite !== training.suite && (back || (stored.length === 2 && trains(training) > 0))) {
+    await page.ask("imports.pair", { suite: place.suite, train: training.suite, built_in: Boolean(back) });
+  }
+  await page.go(place, { imported: stored.map((each) => each.suite) });
 }

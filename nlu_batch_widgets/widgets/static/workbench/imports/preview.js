@@ -12,9 +12,11 @@ const text = (...children) => make("div", "imports-text", { dir: "auto" }, ...ch
 
 /** @param {PreviewRow} row */
 function utterance({ parts, values }) {
-  const words = parts.map(([said, labels]) =>
-    labels.length ? span("", span("imports-label", said), make("bdi", "imports-tag", {}, labels.join(" › "))) : said,
-  );
+  const words = parts.map(([said, [outer, ...inner]]) => {
+    if (!outer) return said;
+    const tag = make("bdi", "imports-tag", { title: [outer, ...inner].join(", ") }, outer, inner.length > 0 && ` +${inner.length}`);
+    return span("", span("imports-label", said), tag);
+  });
   return text(...words, ...values.map((value) => make("bdi", "imports-tag", {}, value)));
 }
 

@@ -24,7 +24,7 @@
  * @typedef {object} Findings What the kernel made of a file.
  * @property {string} format
  * @property {boolean} is_plain Whether it is a table with no vendor's columns.
- * @property {boolean} is_text
+ * @property {[code: string, title: string][]} encodings Those that it may be read in.
  * @property {boolean} has_results
  * @property {string | null} refusal
  * @property {string | null} reason The choice that may lift the refusal.
