@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from ...scoring import Report, score
 from ...workspace import Workspace
+from ...workspace.relabelling import labels_of
 from ..explorer import Explorer
 
 KEPT = 4
@@ -20,8 +21,11 @@ class OpenRun:
     explorer: Explorer
     stamp: str
     """What the history said of the run when it was read."""
-    undoing: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
-    """Each corrected case, with the labels that it had."""
+    undoing: list[tuple[str, dict[str, Any], dict[str, Any]]] = field(default_factory=list)
+    """Each corrected case, with its labels before and after."""
+
+    def labels(self, case: str) -> dict[str, Any]:
+        return labels_of(self.explorer.report.run.suite, case)
 
 
 def stamp_of(row: Any) -> str:

@@ -23,7 +23,7 @@ export function correctionControls(row, offer, hasIntents) {
     const button = make("button", accept ? "accept" : "icon-button", attributes, ...children);
     return button;
   }
-  const accepts = offer.parts.map((part) => control(part, `Accept the bot's ${part} as the label`, icon("check"), part));
+  const accepts = offer.parts.map((part) => control(part, `Accept ${part}: make the bot's the expected one`, `Accept ${part}`));
   const relabel = hasIntents && control(null, "Choose another expected intent", icon("edit"));
   return div("corrections", div("accepts", ...accepts), relabel);
 }

@@ -64,7 +64,7 @@ export class LiveChart {
     this.element = element;
     this.#last = loadVega(kernel).then(async ({ vegaEmbed }) => {
       const options = { actions: false, tooltip: false, defaultStyle: false, hover: false, renderer };
-      const embedded = await vegaEmbed(element, { ...spec, datasets: { ...Object(spec).datasets, marks: [] } }, options);
+      const embedded = await vegaEmbed(element, { ...spec, datasets: { marks: [], ...Object(spec).datasets } }, options);
       this.view = embedded.view;
       if (closed.aborted) embedded.finalize();
       closed.addEventListener("abort", () => embedded.finalize());

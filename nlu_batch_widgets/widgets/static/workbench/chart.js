@@ -47,11 +47,13 @@ export function pageChart(page, { label, click }) {
       if (isNew) {
         replaced.abort();
         replaced = new AbortController();
-        const fitted = { ...spec, ...size(), autosize: { type: "fit", contains: "padding", resize: true } };
+        // An empty legend can't be laid out, so the first marks are there from the start.
+        const datasets = { ...Object(spec).datasets, marks: marks ?? [] };
+        const fitted = { ...spec, ...size(), datasets, autosize: { type: "fit", contains: "padding", resize: true } };
         live = new LiveChart(drawing, fitted, page, AbortSignal.any([page.signal, replaced.signal]), "svg");
       }
       const chart = /** @type {LiveChart} */ (live);
-      await chart.draw({ ...parameters, ...size() }, marks);
+      await chart.draw({ ...parameters, ...size() }, isNew ? undefined : marks);
       if (!isNew) return;
       chart.view.tooltip(showTip);
       chart.view.addEventListener("click", (/** @type {Event} */ _, /** @type {any} */ item) => {

@@ -10,7 +10,6 @@ import pandas as pd
 from ....errors import SuiteError
 from ....formats.saved_runs import packed
 from ....scoring import NO_INTENT
-from ....workspace.relabelling import labels_of
 from ..actions import Call, File, action
 from ..open_runs import OpenRun, OpenRuns, stamp_of
 from . import runs
@@ -27,6 +26,7 @@ def history(call: Call, suite: int | None, run: int | None, page: int | None, si
     place = 0 if run is None and ids else ids.index(run) if run in ids else None
     pages = max(math.ceil(len(rows) / size), 1)
     page = min(max((place or 0) // size if page is None else page, 0), pages - 1)
+    points = rows[["id", "pass_rate"]].dropna().to_numpy()
     chosen = None if place is None else _described(rows.iloc[place].to_dict())
     return {
         "rows": rows.iloc[page * size : (page + 1) * size],
@@ -35,10 +35,12 @@ def history(call: Call, suite: int | None, run: int | None, page: int | None, si
         "total": len(rows),
         "newest": ids[0] if ids else None,
         "chosen": chosen,
-        "live": runs.one(call, chosen["id"]) if chosen and not chosen["whole"] else None,
+        "live": runs.one(call, chosen["id"])
+        if chosen and (chosen["errors"] or not chosen["whole"])
+        else None,
         "neighbours": [] if place is None else ids[place + 1 : place + 2],
         # The chart is asked for again when this changes.
-        "plotted": str(hash(tuple(rows[["id", "pass_rate"]].dropna().to_numpy().flat))),
+        "plotted": str(hash(tuple(points.flat))) if len(points) > 1 else None,
     }
 
 
@@ -67,10 +69,16 @@ def explore(call: Call, run: int) -> dict[str, Any]:
 @action(when_read_only=True, slow=True)
 def prefetch(call: Call, run: int) -> None:
     """Read a run that is likely to be opened next. What is wrong with it is said when it is."""
-    with contextlib.suppress(SuiteError):
-        if (row := _row(call, run))["status"] != "running":
-            correctable = _is_correctable(call, row)
-            call.state(OpenRuns).get(call.workspace, row, correctable=correctable, on_screen=False)
+    open_runs = call.state(OpenRuns)
+    # Guesses never queue up, or a click would have to wait behind them.
+    if not open_runs.working.acquire(blocking=False):
+        return
+    try:
+        with contextlib.suppress(SuiteError):
+            if (row := _row(call, run))["status"] != "running":
+                open_runs.get(call.workspace, row, correctable=_is_correctable(call, row), on_screen=False)
+    finally:
+        open_runs.working.release()
 
 
 @action(when_read_only=True)
@@ -112,10 +120,10 @@ def correct(
     """Give a case an intent, or accept a part of the bot's reply, and show the rescored run."""
     with call.state(OpenRuns).working:
         found = _shown(call, run)
-        before = labels_of(found.explorer.report.run.suite, case)
+        before = found.labels(case)
         given = {} if intent is None else {"intent": intent}
         row = _corrected(call, run, case, accept=[accept] if accept else [], **given)
-        found.undoing.append((case, before))
+        found.undoing.append((case, before, found.labels(case)))
         return row | {"undoable": len(found.undoing)}
 
 
@@ -126,7 +134,9 @@ def undo(call: Call, run: int) -> dict[str, Any]:
         found = _shown(call, run)
         if not found.undoing:
             raise SuiteError("There is no correction to undo.")
-        case, before = found.undoing.pop()
+        case, before, after = found.undoing.pop()
+        if found.labels(case) != after:
+            raise SuiteError("Somebody has changed that case since you corrected it, so nothing was undone.")
         return _corrected(call, run, case, **before) | {"undoable": len(found.undoing)}
 
 

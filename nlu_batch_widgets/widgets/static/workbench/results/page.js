@@ -44,8 +44,11 @@ export async function resultsPage(page) {
   const parts = [div("results-history", table.element, suite !== null && plot), tools, live, stage];
   const liveCard = runCard(page, () => refresh());
   const corrections = corrector(page, (corrected) => {
-    if (corrected !== view || page.signal.aborted) return;
+    // The reader may have left this Explorer, and even come back to it, while the correction was saved.
+    if (corrected.model !== view?.model || page.signal.aborted) return;
+    Object.assign(view, { run: corrected.run, stamp: corrected.stamp, undoable: corrected.undoable });
     if (wanted !== view.run) choose(view.run);
+    showTools();
     refresh().catch(() => {});
   });
   stage.addEventListener("nbw-correct", (event) => view && corrections.correct(view, /** @type {CustomEvent} */ (event)));
@@ -102,7 +105,7 @@ export async function resultsPage(page) {
     if (!run || run.id !== wanted) return;
     const undo = () => view && corrections.undo(view);
     const context = { newest: history.newest, undoable: Boolean(view?.undoable), open, undo, refresh: () => refresh(), reread: () => explore(run.id) };
-    redraw(tools, ...runTools(page, run, context));
+    redraw(tools, ...runTools(page, { ...run, resumable: history.live?.resumable }, context));
   }
 
   /** @param {any} reply */
@@ -113,10 +116,11 @@ export async function resultsPage(page) {
     table.show(reply);
     if (wanted === null) choose(run.id);
     table.mark(wanted);
-    plot.hidden = reply.total < 2;
+    plot.hidden = reply.plotted === null;
     if (suite !== null && !plot.hidden && plotted !== (plotted = reply.plotted)) drawChart().catch((error) => fill(plot, failureBar(error)));
-    if (reply.live) liveCard.show(reply.live);
-    if (liveCard.element.isConnected !== Boolean(reply.live)) fill(live, reply.live && liveCard.element);
+    const isUnfinished = Boolean(run && !run.whole);
+    if (isUnfinished) liveCard.show(reply.live);
+    if (liveCard.element.isConnected !== isUnfinished) fill(live, isUnfinished && liveCard.element);
     if (!run) {
       view?.leaving.abort();
       view = null;

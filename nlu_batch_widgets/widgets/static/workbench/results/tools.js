@@ -37,8 +37,8 @@ export function runTools(page, run, { newest, undoable, open, undo, refresh, rer
     newest !== run.id && control("newest", `Go to the newest, run ${newest}`, () => open(newest), { kind: "quiet" }),
     run.status === "running" && control("reread", "Show the latest answers", reread),
     undoable && control("undo", "Undo correction", undo, { picture: "undo" }),
-    writes && run.whole && run.errors > 0 && control("retry", `Retry ${counted(run.errors, "error")}`, retry),
-    control("download", "Download report", (button) => downloads(page, button, run), { picture: "download" }),
+    writes && run.whole && run.errors > 0 && run.resumable && control("retry", `Retry ${counted(run.errors, "error")}`, retry),
+    control("download", run.whole ? "Download report" : "Download run", (button) => downloads(page, button, run), { picture: "download" }),
   ];
 }
 
