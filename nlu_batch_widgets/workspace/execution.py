@@ -62,7 +62,8 @@ def carry_out(
         run = ask_and_judge(run, target, judge, journal.save, journal, **options)
         journal.close(run)
     except Exception as error:
-        _record_failure(store, run_id, without_secrets(str(error) or type(error).__name__))
+        reason = error.in_words if isinstance(error, SuiteError) else str(error)
+        _record_failure(store, run_id, without_secrets(reason or type(error).__name__))
         raise
     with store.reading() as db:
         return replace(run, notes=runs.facts_of(store, db, run_id)["notes"])

@@ -127,7 +127,7 @@ class Workspace(RunRecords, SuiteEdits):
         return self._launch(wanted, {}, built_in.training_of(next(iter(outlines), None)))
 
     def warm_up(self, target: str) -> None:
-        """Get a process ready, so that a background run of this target in the next two minutes starts at once."""
+        """Get a process ready, so that a run of this target in the next two minutes starts at once."""
         if self._store.folder.exists():
             standby.keep_one_ready(self.folder, *["..targets.baseline"] * (target == BUILT_IN))
 

@@ -49,6 +49,17 @@ def test_a_workspace_pays_for_a_judgement_once_across_its_runs(workspace):
     assert workspace.runs()["pass_rate"].tolist() == [0.5, 1]
 
 
+def test_a_run_says_when_it_is_being_judged(workspace):
+    seen = []
+
+    def note(*_):
+        seen.append(tuple(workspace.progress(1)[name] for name in ("phase", "steps")))
+
+    workspace.run(questions(("a", "re a"), ("b", "re b")), echo, judge=Judge(), progress=note)
+    assert (seen[0], seen[-1]) == (("asking", 2), ("judging", 2))
+    assert workspace.progress(1)["phase"] is None
+
+
 def test_a_function_is_told_its_profile_and_the_run_keeps_only_the_name(workspace, folder, monkeypatch):
     monkeypatch.setenv("ALICE", KEY)
     (folder / "nlu-batch.toml").write_text('[targets.bot]\nfunction = "bot:talk"' + PROFILE)

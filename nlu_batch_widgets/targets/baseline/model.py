@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...errors import SuiteError, counted, quoted
+from ...errors import Remedy, SuiteError, counted, quoted
 from ...prediction import Prediction
 from ...suite import Suite
 from ..candidates import TEXTS_AT_ONCE, Ranking, batches
@@ -63,8 +63,13 @@ class Baseline:
         if not (self.intents or self.entities or self.answers):
             raise SuiteError(
                 f"Baseline has nothing to learn from {quoted(train.name)} ({counted(len(train), 'case')}): "
-                "no utterance has an intent, an answer, or an entity label that can be found in its text. "
-                'If the intents are in a column that was not recognised, name it: columns={"intent": ...}.'
+                "no utterance has an intent, an answer, or an entity label that can be found in its text.",
+                remedy=Remedy(
+                    "suite",
+                    "If the intents are in a column that was not recognised, name it: "
+                    'columns={"intent": ...}.',
+                    "Label its cases, or choose another suite to learn from.",
+                ),
             )
         self._trained_on = f"{counted(len(train), 'case')} of {train.name!r}"
 

@@ -49,8 +49,8 @@ def outlook(call: Call, suite: int, train: int | None = None) -> dict[str, Any]:
     try:
         warnings = call.workspace.check(suite, train=train)
     except (SuiteError, TargetError) as error:
-        return {"refusal": _sentence(call, error), "warnings": []}
-    return {"refusal": None, "warnings": warnings}
+        return {"refusal": _sentence(call, error), "mendable": isinstance(error, SuiteError), "warnings": []}
+    return {"refusal": None, "mendable": False, "warnings": warnings}
 
 
 @action(slow=True)

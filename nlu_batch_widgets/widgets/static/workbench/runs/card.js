@@ -10,25 +10,6 @@ import { detailsOf, explanationOf, hasResults, stepOf, timeLeft, titleOf } from 
 
 export const LONGEST_NOTES = 1024;
 export const WHILE_RUNNING = 300;
-const WHILE_IDLE = 2000;
-
-/**
- * A card that keeps itself up to date until the page is left.
- * @param {Page} page @param {number} id @param {(run: any) => unknown} [changed] Called when its status changes.
- */
-export async function liveRunCard(page, id, changed) {
-  let status = "";
-  const card = runCard(page, () => refresh());
-  /** @param {any} run */
-  function show(run) {
-    const before = status;
-    status = run.status;
-    card.show(run);
-    if (before && before !== status) changed?.(run);
-  }
-  const refresh = await page.follow("runs.one", { run: id }, show, () => (status === "running" ? WHILE_RUNNING : WHILE_IDLE));
-  return card.element;
-}
 
 /**
  * A card that shows what it is given: what `Workspace.progress` returns.
@@ -75,9 +56,9 @@ export function runCard(page, refresh) {
       buttons,
       !page.readOnly && keyed("notes", page.button(run.notes ? "Edit notes" : "Add notes", editNotes, { kind: "quiet" })),
       going && !run.cancelling && !page.readOnly && keyed("cancel", page.button("Cancel run", cancel, { picture: "stop" })),
-      mayResume && run.errors > 0 && keyed("retry", page.button("Retry errors", () => resume(true), { picture: "undo" })),
+      mayResume && run.errors > 0 && keyed("retry", page.button(run.asked < run.total ? "Resume and retry errors" : "Retry errors", () => resume(true), { picture: "undo" })),
       mayResume && unfinished && keyed("resume", page.button("Resume", () => resume(false), { picture: "play" })),
-      done && page.place.page !== "results" && keyed("results", page.link(results, "button", "See results")),
+      done && page.place.page === "runs" && keyed("results", page.link(results, "button", "See results")),
     );
     if (hadFocus && !element.contains(document.activeElement)) element.focus({ preventScroll: true });
   }

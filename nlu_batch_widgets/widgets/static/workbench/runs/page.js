@@ -15,7 +15,7 @@ export async function runsPage(page) {
   const advice = div("stack runs-advice");
   const notes = textInput("", { maxlength: LONGEST_NOTES, placeholder: "What changed since the last run?" });
   const run = page.button("Run", start, { kind: "primary", picture: "play" });
-  /** @type {Map<number | null, Promise<{refusal: string | null, warnings: string[]}>>} */
+  /** @type {Map<number | null, Promise<any>>} */
   const outlooks = new Map();
   let turn = 0;
 
@@ -37,13 +37,13 @@ export async function runsPage(page) {
     const [{ train }, lack, mine] = [chooser.value(), chooser.lack(), ++turn];
     run.ariaDisabled = String(Boolean(lack));
     if (!outlooks.has(train)) outlooks.set(train, page.ask("runs.outlook", { suite, train }));
-    const { refusal, warnings } = await /** @type {Promise<any>} */ (outlooks.get(train));
+    const { refusal, mendable, warnings } = await outlooks.get(train);
     if (mine !== turn) return false;
     run.ariaDisabled = String(Boolean(lack || refusal));
     const line = (/** @type {string} */ text) => div("bar-line", icon("alert"), span("", text));
     fill(
       advice,
-      refusal ? bar("wrong", line(refusal), page.link({ page: "cases", suite }, "", "Open the cases")) : lack && bar("info", lack),
+      refusal ? bar("wrong", line(refusal), mendable && page.link({ page: "cases", suite }, "", "Open the cases")) : lack && bar("info", lack),
       warnings.length > 0 && bar("warning", ...warnings.map(line)),
     );
     return !(lack || refusal);

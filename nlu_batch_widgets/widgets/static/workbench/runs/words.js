@@ -21,6 +21,7 @@ export function stepOf(run) {
   if (run.phase === "training") return "Training the model…";
   if (run.phase && run.done === run.steps) return "Scoring…";
   if (run.phase) return `${run.phase === "judging" ? "Judging" : "Asking"}: ${share}`;
+  if (!run.asked) return "Stopped before the first case";
   return run.asked < run.total ? `Stopped after ${share}` : counted(run.total, "case");
 }
 
@@ -35,7 +36,8 @@ export function timeLeft(seconds) {
 
 /** Why a run has no results, or only some. @param {any} run */
 export function explanationOf(run) {
-  const errors = run.errors ? `${counted(run.errors, "call")} failed${run.error ? `, most often with: ${run.error}` : "."}` : "";
+  const example = run.error ? `${run.errors > 1 ? ", most often" : ""} with: ${run.error}` : ".";
+  const errors = run.errors ? `${counted(run.errors, "call")} failed${example}` : "";
   if (run.status === "failed") return run.stop_reason || errors;
   if (run.status === "cancelled") return "It keeps its answers, and has no report until it is resumed.";
   if (run.status === "interrupted") return "Its process ended before it was done. Its answers are kept, and Resume asks the rest.";
