@@ -1,6 +1,6 @@
 """`Suite.edited`. Only the cases that are touched become Python objects, so a large suite is no slower."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -12,7 +12,7 @@ from ..errors import SuiteError, listed, quoted
 from ..formats import limits
 from ..formats.draft import with_extras
 from ..formats.loading import rechecked
-from ..frames import Array, conform, repeat_numbers, rows_of_cases, where
+from ..frames import Array, conform, repeat_numbers
 from ..identity import derived_ids, utterance_keys
 from ..suite import ANSWER_COLUMNS, CASE_COLUMNS, LABEL_COLUMNS, Suite, columns_of
 from .following import followed
@@ -40,23 +40,36 @@ def edited(
     add, remove = list(add), [remove] if isinstance(remove, str) else list(remove)
     suite = suite if suite.has_its_first_rows else rechecked(suite)
     _require_cases(suite, [*change, *remove])
-    given = {name for fields in (*change.values(), *add) for name in fields}
-    if unknown := given - BLANK.keys() - set(suite.extra_columns):
-        known = listed([*BLANK, *suite.extra_columns], 30)
-        raise SuiteError(f"A case has no field {listed(map(quoted, sorted(unknown)))}. Choose from {known}.")
-    if len(suite) + len(add) - len(remove) > limits.CASES:
-        raise SuiteError(f"A suite may have {limits.CASES:,} cases. Put the new ones in another.")
+    given = require_fields([*change.values(), *add], [*BLANK, *suite.extra_columns])
+    require_room(len(suite) + len(add) - len(remove))
     if methods is not None:
         suite = replace(suite, methods=checked_methods(methods))
     if not suite.tests_answers and (suite.methods or given & ANSWER_COLUMNS.keys()):
-        suite = _testing_answers(suite)
+        suite = testing_answers(suite)
 
     positions = positions_of(suite, change)
-    records = [_changed(record, change[record["id"]]) for record in records_at(suite, positions)]
-    records += _with_ids(suite, [_changed(BLANK, fields) for fields in add])
+    records = [changed(record, change[record["id"]]) for record in records_at(suite, positions)]
+    records += _with_ids(suite, [changed(BLANK, fields) for fields in add])
     positions = np.concatenate([positions, len(suite) + np.arange(len(add))])
-    suite = _written(suite, positions, records, len(suite) + len(add))
-    return suite.take(where(~suite.cases["id"].isin(remove))) if remove else suite
+    return without(written(suite, positions, records, len(suite) + len(add)), remove)
+
+
+def require_fields(cases: Iterable[Fields], known: Collection[str]) -> set[str]:
+    """Return the names of the fields that are given, if they are all known."""
+    given = {name for fields in cases for name in fields}
+    if unknown := given.difference(known):
+        names = listed(sorted(map(quoted, unknown)))
+        raise SuiteError(f"There is no field {names} to set. Choose from {listed(sorted(known), 30)}.")
+    return given
+
+
+def require_room(cases: int) -> None:
+    if cases > limits.CASES:
+        raise SuiteError(f"A suite may have {limits.CASES:,} cases. Put the new ones in another.")
+
+
+def without(suite: Suite, ids: list[str]) -> Suite:
+    return suite.take(np.delete(np.arange(len(suite)), positions_of(suite, ids))) if ids else suite
 
 
 def _require_cases(suite: Suite, ids: list[str]) -> None:
@@ -67,7 +80,7 @@ def _require_cases(suite: Suite, ids: list[str]) -> None:
         )
 
 
-def _testing_answers(suite: Suite) -> Suite:
+def testing_answers(suite: Suite) -> Suite:
     """A column of the user's that is called `keywords`, say, must not become ours."""
     ours = conform(suite.cases[list(CASE_COLUMNS)], FIELDS)
     return replace(
@@ -83,7 +96,7 @@ def _about(text: object) -> Iterator[None]:
         raise SuiteError(f"In the case {quoted(text, 40)}: {error}" if text else str(error)) from None
 
 
-def _changed(record: Record, given: Fields) -> Record:
+def changed(record: Record, given: Fields) -> Record:
     with _about(record["text"] or given.get("text")):
         fields = checked_fields(given, record["text"])
         if record["id"] and fields.get("id", record["id"]) != record["id"]:
@@ -95,12 +108,12 @@ def _changed(record: Record, given: Fields) -> Record:
                     f"The new text has no one place for the label {listed(quoted(x['name']) for x in lost)}. "
                     "Give `entities` along with `text`."
                 )
-    changed = record | dict(given) | fields
-    if changed["intent"] is None and changed["other_intents"]:
+    case = record | dict(given) | fields
+    if case["intent"] is None and case["other_intents"]:
         if "other_intents" in fields:
-            changed["intent"] = changed["other_intents"][0]
-        changed["other_intents"] = changed["other_intents"][1:] if changed["intent"] else ()
-    return changed
+            case["intent"] = case["other_intents"][0]
+        case["other_intents"] = case["other_intents"][1:] if case["intent"] else ()
+    return case
 
 
 def _with_ids(suite: Suite, added: list[Record]) -> list[Record]:
@@ -124,7 +137,7 @@ def _among(suite: Suite, ids: Iterable[str]) -> list[str]:
     return suite.cases["id"].take(positions_of(suite, ids)).tolist()
 
 
-def _written(suite: Suite, positions: Array, records: list[Record], length: int) -> Suite:
+def written(suite: Suite, positions: Array, records: list[Record], length: int) -> Suite:
     """Return the suite, grown to this length, with these records at these positions."""
     if not records:
         return replace(suite)
@@ -148,6 +161,7 @@ def _written(suite: Suite, positions: Array, records: list[Record], length: int)
         for position, record in zip(positions.tolist(), records, strict=True)
         for label in record["entities"]
     ]
-    untouched = suite.entities[~np.isin(suite.entities["case"], positions)]
-    labels = pd.concat([untouched, frame_of(fresh, LABEL_COLUMNS)])
-    return replace(suite, cases=cases, entities=rows_of_cases(labels, np.arange(length), length))
+    labels = pd.concat([suite.entities, frame_of(fresh, LABEL_COLUMNS)])
+    owners = labels["case"].to_numpy()
+    kept = np.flatnonzero(~np.isin(owners, positions) | (np.arange(len(labels)) >= len(suite.entities)))
+    return replace(suite, cases=cases, entities=labels.take(kept[np.argsort(owners[kept], kind="stable")]))

@@ -1,11 +1,14 @@
 """A case as a plain dict, with its labels under `entities`: reading one, and checking what a user gives."""
 
+import json
 from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..errors import SuiteError, listed, quoted
 from ..formats import limits
@@ -23,16 +26,17 @@ _SYNTAXES = ("text", "kore", "json")
 
 
 def records_at(suite: Suite, positions: Array) -> list[Record]:
-    """Return these cases with every field, those that test answers included."""
+    """Return these cases with every field, and with the user's own under `columns`."""
     owners = suite.entities["case"].to_numpy()
     rows = np.flatnonzero(np.isin(owners, positions))
     labels: dict[int, list[Record]] = {}
     for owner, label in zip(owners[rows].tolist(), rows_of(suite.entities, LABEL_FIELDS, rows), strict=True):
         labels.setdefault(owner, []).append(label)
     cases = rows_of(suite.cases, columns_of(suite.cases), positions)
+    extras = rows_of(suite.cases, suite.extra_columns, positions)
     return [
-        BLANK | case | {"entities": tuple(labels.get(position, ()))}
-        for position, case in zip(positions.tolist(), cases, strict=True)
+        BLANK | case | {"entities": tuple(labels.get(position, ())), "columns": own}
+        for position, case, own in zip(positions.tolist(), cases, extras, strict=True)
     ]
 
 
@@ -42,7 +46,11 @@ def records_by_id(suite: Suite, ids: Iterable[str]) -> dict[str, Record]:
 
 
 def positions_of(suite: Suite, ids: Iterable[str]) -> Array:
-    return np.flatnonzero(suite.cases["id"].isin(list(ids)))
+    return np.flatnonzero(
+        pc.is_in(pa.array(suite.cases["id"]), pa.array(list(ids), pa.large_string())).to_numpy(
+            zero_copy_only=False
+        )
+    )
 
 
 def rows_of(frame: pd.DataFrame, names: Iterable[str], positions: Array) -> list[Record]:
@@ -104,6 +112,13 @@ def _checked_label(given: Any, text: str) -> Record:
         raise SuiteError("A label has no name. Name its entity.")
     if label["syntax"] not in _SYNTAXES:
         raise SuiteError(f"The syntax of the label {name} must be one of {listed(_SYNTAXES)}.")
+    if label["syntax"] == "json" and label["value"] is not None:
+        try:
+            json.loads(label["value"])
+        except ValueError:
+            raise SuiteError(
+                f"The value of the label {name} must be JSON. Check its quotes and brackets."
+            ) from None
     if start is None and end is None:
         if label["value"] is None:
             raise SuiteError(f"The label {name} has neither words nor a value. Give it one, or remove it.")
