@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+import nlu_batch_widgets as nbw
 from tests.browser.support import ROOT, WatchedPage, chromium, free_port, serving
 
 PIP_OFFLINE = ("--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check")
@@ -26,6 +27,11 @@ def output_of(*command, cwd):
     done = subprocess.run(command, cwd=cwd, env=os.environ | BORROWED, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def assert_the_demo_was_run(folder):
+    workspace = nbw.Workspace(folder)
+    assert [workspace.wait(run).status for run in workspace.runs()["id"]] == ["success", "success"]
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +88,7 @@ def test_the_installed_app_serves_the_demo(scripts, tmp_path):
         tab.request("GET", "/")
 
         assert "widget-view" in tab.getresponse().read().decode()
+    assert_the_demo_was_run(tmp_path)
 
 
 @pytest.mark.parametrize("scripts", ["wheel"], indirect=True)
@@ -104,7 +111,12 @@ def test_binders_settings_open_the_app_under_jupyter(scripts, tmp_path):
         watched = WatchedPage(browser)
         watched.page.goto(f"{url}/user/someone/")
 
-        watched.page.get_by_text("model-written messages").wait_for()
-        expect(watched.page.locator(".nbw-explorer canvas, .nbw-explorer svg.marks").first).to_be_visible()
-        assert watched.page.title() == "NLU Batch"
+        watched.page.get_by_text("Rail demo (model-written)").wait_for()
+        links = watched.page.get_by_role("navigation", name="Tutorials").get_by_role("link")
+        expect(links).to_have_count(2)
+        for link in links.all():
+            expect(link).to_be_visible()
+            assert (tmp_path / link.get_attribute("href").removeprefix("/user/someone/lab/tree/")).is_file()
         assert watched.take_faults() == []
+        watched.close()
+    assert_the_demo_was_run(tmp_path / "notebooks")

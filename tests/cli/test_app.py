@@ -1,94 +1,36 @@
-"""`nlu-batch app` as a server. The page itself is tested in tests/browser/test_app.py."""
+"""`nlu-batch app` as a server on loopback. What a browser adds is in tests/browser/test_hosting.py."""
 
-import contextlib
-import http.client
 import json
 import os
-import re
 import signal
-import socket
-import subprocess
 import sys
-import sysconfig
 import time
-from pathlib import Path
 
 import psutil
 import pytest
-from click.testing import CliRunner
 from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
-from nlu_batch_widgets.cli.app import app
+from tests.cli.hosting import COMMAND, PATIENCE_SECONDS, started, wait_until, with_a_suite
 
-COMMAND = [Path(sysconfig.get_path("scripts"), "nlu-batch"), "app", "--no-browser", "--port", "0"]
-PATIENCE_SECONDS = 120
 # Each would be run by Voila, IPython or the page's imports if the folder were searched for code.
-CODE_FILES = ["voila.py", "ipython_config.py", "ipykernel_launcher.py", "pandas.py", "nlu_batch_widgets.py"]
+CODE_FILES = ["voila.py", "ipython_config.py", "ipykernel_launcher.py", "pandas.py", "altair.py"]
+WAITING_BOT = """
+import pathlib, tempfile, time
+from helper_on_the_path import INTENT
 
-
-class Dashboard:
-    def __init__(self, process):
-        self.process = process
-        self.greeting = process.stdout.readline()
-        self.port = int(re.search(r":(\d+)/", self.greeting)[1])
-
-    def get(self, path, **headers):
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE_SECONDS)
-        with contextlib.closing(connection):
-            connection.request("GET", path, headers=headers)
-            response = connection.getresponse()
-            return response.status, response.read().decode()
-
-    def open_page(self):
-        """Fetch the page, and return the id of its kernel."""
-        _, html = self.get("/")
-        assert "widget-view" in html, html
-        return re.search(r'"kernelId": "([\w-]+)"', html)[1]
-
-    def connect(self, kernel, **options):
-        url = f"ws://127.0.0.1:{self.port}/api/kernels/{kernel}/channels"
-        return connect(url, proxy=None, open_timeout=PATIENCE_SECONDS, **options)
-
-    def has(self, kernel):
-        return self.get(f"/api/kernels/{kernel}")[0] == 200
-
-
-@contextlib.contextmanager
-def started(command, **options):
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(command, text=True, **pipes, **options) as process:
-        try:
-            yield Dashboard(process)
-        finally:
-            process.terminate()
-            process.wait(PATIENCE_SECONDS)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
-
-
-def send(channel, kind, **content):
-    header = {"msg_id": kind, "msg_type": kind, "session": "test", "username": "", "version": "5.3"}
-    empty = {"parent_header": {}, "metadata": {}}
-    channel.send(json.dumps({"channel": "shell", "header": header, "content": content, **empty}))
-
-
-def replies_up_to_a_ping(channel):
-    send(channel, "comm_info_request")
-    kinds = []
-    while "comm_info_reply" not in kinds:
-        kinds.append(json.loads(channel.recv(PATIENCE_SECONDS))["header"]["msg_type"])
-    return kinds
+def classify(text):
+    with tempfile.TemporaryFile(), open("asked.txt", "a") as asked:
+        asked.write(text + " ")
+    deadline = time.monotonic() + 200
+    while text == "wait" and not pathlib.Path("go").exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return INTENT
+"""
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("project")
+    folder = with_a_suite(tmp_path_factory.mktemp("project") / "$HOME é").folder
     (folder / "photo.png").write_text("private")
     for name in CODE_FILES:
         (folder / name).write_text("open(__file__ + '.ran', 'w'); raise SystemExit")
@@ -109,75 +51,36 @@ def dashboard(folder, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def kernel(dashboard):
-    kernel = dashboard.open_page()
-    with dashboard.connect(kernel):
-        yield kernel
-
-
-@pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "example.com", "192.0.2.1", "127.0.0.1.example.com"])
-def test_a_host_that_is_not_loopback_is_refused(host, monkeypatch):
-    monkeypatch.setattr(socket, "create_server", lambda *_, **__: pytest.fail("a socket was opened"))
-
-    result = CliRunner().invoke(app, ["--no-browser", "--host", host])
-
-    assert result.exit_code == 2
-    assert f"{host!r} is not a loopback address" in result.output
-
-
-def test_a_missing_folder_is_refused(tmp_path):
-    result = CliRunner().invoke(app, [str(tmp_path / "nowhere")])
-
-    assert result.exit_code == 2
-    assert "does not exist" in result.output
-
-
-def test_a_busy_port_is_named_with_the_way_out():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        result = CliRunner().invoke(app, ["--port", str(port)])
-
-    assert result.exit_code == 2
-    assert f"Port {port} of 127.0.0.1 can't be used" in result.output
-    assert "Choose another with --port" in result.output
-
-
-def test_with_no_port_given_a_busy_one_is_passed_over(monkeypatch):
-    served = []
-    monkeypatch.setattr(
-        "nlu_batch_widgets.cli.dashboard.server.serve",
-        lambda listener, *, on_ready, open_url: served.append((listener.getsockname(), open_url)),
-    )
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        busy = taken.getsockname()[1]
-        monkeypatch.setattr(sys.modules[app.callback.__module__], "USUAL_PORT", busy)
-        CliRunner().invoke(app, ["--host", "localhost"])
-
-    [((address, port), opened)] = served
-    assert (address, opened) == ("127.0.0.1", f"http://127.0.0.1:{port}/")
-    assert port != busy
-
-
-def test_importing_the_command_loads_no_server():
-    code = "import sys, nlu_batch_widgets.cli.app; print(*sys.modules)"
-
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-
-    assert {"voila", "tornado", "traitlets", "pandas"}.isdisjoint(loaded)
+def tab(dashboard):
+    with dashboard.tab() as opened:
+        yield opened
 
 
 def test_the_address_is_the_first_thing_printed(dashboard):
     assert dashboard.greeting == f"The dashboard is at http://127.0.0.1:{dashboard.port}/\n"
 
 
-def test_the_folder_is_neither_run_nor_written_to(folder, kernel):
-    assert sorted(path.name for path in folder.iterdir()) == sorted([*CODE_FILES, "photo.png"])
+def test_a_kernel_works_in_the_folder_and_runs_none_of_its_files(dashboard, folder, tab):
+    assert [suite["name"] for suite in tab.ask("suites.listing")["suites"]] == ["Greetings"]
+    assert tab.ask("results.no_such_action")["message"].startswith("The Workbench has no action")
+
+    assert str(folder) in [kernel.cwd() for kernel in psutil.Process(dashboard.process.pid).children()]
+    assert {path.name for path in folder.iterdir()} == {*CODE_FILES, "photo.png", ".nlu-batch"}
 
 
 @pytest.mark.parametrize("route", ["/", "/files/", "/voila/files/", "/voila/static/", "/voila/render/"])
-@pytest.mark.parametrize("name", ["photo.png", "app.ipynb"])
-def test_no_file_is_served(dashboard, route, name):
-    assert dashboard.get(route + name)[0] in (403, 404)
+def test_no_file_is_served(dashboard, folder, route):
+    for name in ("photo.png", "app.ipynb", ".nlu-batch/store.sqlite", f"{folder.parent.as_posix()}/"):
+        assert dashboard.request(route + name).status in (403, 404)
+
+
+def test_kernels_cannot_be_listed_started_restarted_or_deleted(dashboard, tab):
+    own = f"/api/kernels/{tab.kernel}"
+    requests = [("/api/kernels", "GET"), ("/api/kernels/", "GET"), ("/api/kernels", "POST")]
+    requests += [("/api/sessions", "GET"), (f"{own}/restart", "POST"), (own, "DELETE")]
+
+    assert {dashboard.request(*request).status for request in requests} <= {403, 404, 405}
+    assert dashboard.has(tab.kernel)
 
 
 @pytest.mark.parametrize("path", ["/", "/voila/static/voila.js"])
@@ -186,73 +89,128 @@ def test_no_file_is_served(dashboard, route, name):
     [
         {"Host": "example.com"},
         {"Host": "localhost.example.com"},
+        {"Host": "example.com", "X-Forwarded-Host": "localhost"},
+        {"X-Forwarded-For": "192.0.2.1"},
         {"Origin": "https://example.com"},
+        {"Origin": "null"},
         {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"},
     ],
 )
-def test_requests_from_other_sites_are_refused(dashboard, path, headers):
-    assert dashboard.get(path, **headers)[0] == 403
+def test_requests_from_other_sites_or_an_unannounced_proxy_are_refused(dashboard, path, headers):
+    assert dashboard.request(path, **headers).status == 403
 
 
 @pytest.mark.parametrize("name", ["localhost", "[::1]"])
 def test_other_names_for_loopback_are_served(dashboard, name):
-    assert dashboard.get("/voila/static/voila.js", Host=f"{name}:{dashboard.port}")[0] == 200
+    assert dashboard.request("/voila/static/voila.js", Host=f"{name}:{dashboard.port}").status == 200
 
 
-def test_a_websocket_from_another_site_is_refused(dashboard, kernel):
-    with pytest.raises(InvalidStatus, match="403"), dashboard.connect(kernel, origin="https://example.com"):
+def test_a_websocket_from_another_site_is_refused(dashboard, tab):
+    with (
+        pytest.raises(InvalidStatus, match="403"),
+        dashboard.connect(tab.kernel, Origin="http://example.com"),
+    ):
         pass
 
 
-def test_a_visitor_cannot_run_code(dashboard, kernel, tmp_path):
-    with dashboard.connect(kernel) as channel:
-        send(channel, "execute_request", code=f"open({str(tmp_path / 'ran')!r}, 'w')", silent=False)
+def test_only_widget_messages_reach_a_kernel(tab, tmp_path):
+    code = f"open({str(tmp_path / 'ran')!r}, 'w')"
+    for channel in ("shell", "control", "stdin", "iopub"):
+        for kind in ("execute", "inspect", "complete", "history", "debug", "create_subshell", "shutdown"):
+            tab.send(f"{kind}_request", channel, code=code, silent=False, cursor_pos=4, restart=False)
+    tab.send("comm_open", comm_id="new", target_name="jupyter.widget", data={"state": {}})
+    for malformed in ("", "[]", '{"channel": "shell", "header": 1, "content": 1}', b"\0"):
+        tab.socket.send(malformed)
 
-        assert "execute_reply" not in replies_up_to_a_ping(channel)
+    assert tab.ask("suites.listing")["suites"]
+    # A kernel reports that it is busy with each message that it gets.
+    taken_up = {message["parent_header"].get("msg_type") for message in tab.heard}
+    assert taken_up <= {"comm_msg", "kernel_info_request", None}
     assert not (tmp_path / "ran").exists()
 
 
+def test_no_traceback_reaches_a_visitor(tab):
+    tab.send("comm_msg", comm_id=tab.widget, data={"method": "update", "state": {"_hides_controls": "?"}})
+
+    assert tab.ask("suites.listing")["suites"]
+    assert {message["header"]["msg_type"] for message in tab.heard} == {"status", "comm_msg"}
+
+
 def stop_quietly(dashboard, how):
-    """Send the signal, and return all that is printed from then on."""
+    """Send the signal, and return all that is printed after the greeting."""
     server = psutil.Process(dashboard.process.pid)
     wait_until(server.children)
-    kernels = server.children(recursive=True)
+    kernels = server.children()
 
     dashboard.process.send_signal(how)
 
     assert dashboard.process.wait(PATIENCE_SECONDS) == 0
     assert [kernel for kernel in kernels if kernel.is_running()] == []
-    return dashboard.process.stdout.read()
+    return dashboard.process.stdout.read().split("Press Ctrl-C to stop it.\n")[-1]
 
 
-def test_a_kernel_ends_without_its_tab_lives_with_an_idle_one_and_ctrl_c_ends_all(tmp_path):
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    """The temporary folder of the servers that a test starts, in a workspace that is their current folder."""
+    monkeypatch.chdir(with_a_suite(tmp_path).folder)
+    (tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "scratch"))
+    return tmp_path / "scratch"
+
+
+def test_a_run_outlives_its_tab_and_the_app_and_the_next_start_shows_it_finished(tmp_path, scratch):
+    (tmp_path / "nlu-batch.toml").write_text("[targets.bot]\nfunction = 'bot:classify'\nconcurrency = 1")
+    (tmp_path / "bot.py").write_text(WAITING_BOT)
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src" / "helper_on_the_path.py").write_text("INTENT = 'greet'")
+    asked = tmp_path / "asked.txt"
+
+    with started(COMMAND, env=os.environ | {"PYTHONPATH": "src"}) as dashboard:
+        with dashboard.tab() as tab:
+            [run] = tab.ask("runs.start", suite=1, target="bot")
+        assert list(scratch.glob(f"*/{tab.kernel}"))
+        dashboard.request(f"/voila/api/shutdown/{tab.kernel}", "POST")
+        wait_until(lambda: not dashboard.has(tab.kernel) and not list(scratch.glob(f"*/{tab.kernel}")))
+        wait_until(lambda: asked.exists() and "wait" in asked.read_text())
+        assert stop_quietly(dashboard, signal.SIGINT) == ""
+
+    with started(COMMAND) as dashboard, dashboard.tab() as tab:
+        assert tab.ask("runs.one", run=run)["status"] == "running"
+        (tmp_path / "go").touch()
+        wait_until(lambda: tab.ask("runs.one", run=run)["status"] != "running")
+        [suite] = tab.ask("suites.listing")["suites"]
+
+    assert (suite["state"], suite["last_result"]) == ("success", 1)
+    assert asked.read_text() == "hello wait bye "
+
+
+def test_a_kernel_lives_with_an_idle_tab_and_ends_when_its_tab_vanishes(scratch):
     code = """if True:
-        import socket
-        from nlu_batch_widgets.cli.dashboard.server import serve
+        import pathlib, socket
+        from nlu_batch_widgets.cli.dashboard.server import Access, serve
         listener = socket.create_server(("127.0.0.1", 0))
-        address = f":{listener.getsockname()[1]}/"
-        serve(listener, on_ready=lambda: print(address, flush=True), abandoned_after=2)
+        ready = lambda: print(f":{listener.getsockname()[1]}/", flush=True)
+        serve(listener, pathlib.Path.cwd(), Access(), on_ready=ready, abandoned_after=2)
     """
-    with started([sys.executable, "-c", code], env=os.environ | {"TMPDIR": str(tmp_path)}) as dashboard:
-        kernel = dashboard.open_page()
-        with dashboard.connect(kernel) as channel:
+    with started([sys.executable, "-c", code]) as dashboard:
+        with dashboard.tab() as tab:
             time.sleep(4.5)
-            assert "comm_info_reply" in replies_up_to_a_ping(channel)
+            assert tab.ask("suites.listing")["suites"]
 
-        wait_until(lambda: not dashboard.has(kernel))
+        wait_until(lambda: not dashboard.has(tab.kernel))
 
         assert stop_quietly(dashboard, signal.SIGINT) == ""
-    assert list(tmp_path.iterdir()) == []
+    assert list(scratch.iterdir()) == []
 
 
-def test_stopping_while_it_starts_is_quiet_and_leaves_nothing_behind(tmp_path):
-    with started(COMMAND, env=os.environ | {"TMPDIR": str(tmp_path)}) as dashboard:
-        assert stop_quietly(dashboard, signal.SIGTERM) == "Press Ctrl-C to stop it.\n"
-    assert list(tmp_path.iterdir()) == []
+def test_stopping_while_it_starts_is_quiet_and_leaves_nothing_behind(scratch):
+    with started(COMMAND) as dashboard:
+        assert stop_quietly(dashboard, signal.SIGTERM) == ""
+    assert list(scratch.iterdir()) == []
 
 
-def test_a_page_that_cannot_start_says_so_and_the_terminal_says_why(tmp_path):
+def test_a_page_that_cannot_start_says_so_and_the_terminal_says_why(tmp_path, scratch):
     (tmp_path / "ipywidgets.py").write_text("raise ImportError('a broken installation')")
     with started(COMMAND, env=os.environ | {"PYTHONPATH": str(tmp_path)}) as dashboard:
-        assert "The dashboard could not start" in dashboard.get("/")[1]
+        assert "The dashboard could not start" in dashboard.request("/").text
         assert "a broken installation" in stop_quietly(dashboard, signal.SIGTERM)

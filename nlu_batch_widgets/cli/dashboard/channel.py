@@ -45,5 +45,5 @@ class WidgetsOnly(ZMQChannelsWebsocketConnection):
 
     def handle_outgoing_message(self, stream: str, outgoing_msg: list[Any]) -> None:
         _, (_signature, header, *_) = self.session.feed_identities(outgoing_msg)
-        if json.loads(header)["msg_type"] in _TO_VISITOR:
+        if self.session.unpack(header)["msg_type"] in _TO_VISITOR:
             super().handle_outgoing_message(stream, outgoing_msg)
