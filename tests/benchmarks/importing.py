@@ -1,4 +1,4 @@
-"""Files of 100 MB through the Import page, beside `load_suite`. Run with `python -m tests.benchmarks.importing`.
+"""The Import page with 100 MB, beside `load_suite`. Run with `python -m tests.benchmarks.importing`.
 
 They are CLINC150's and SNIPS's utterances from `NLU_BATCH_DATA`, repeated with a number at the end.
 """
