@@ -17,6 +17,6 @@ export function addressOf({ page, ...rest }) {
 export function placeInAddress() {
   if (!ownsAddress() || !location.hash) return HOME;
   const [page, query] = location.hash.slice(1).split("?");
-  const values = [...new URLSearchParams(query)].map(([key, text]) => [key, /^\d+$/.test(text) ? Number(text) : text]);
+  const values = [...new URLSearchParams(query)].map(([key, text]) => [key, /^(0|[1-9]\d{0,14})$/.test(text) ? Number(text) : text]);
   return { ...Object.fromEntries(values), page };
 }
