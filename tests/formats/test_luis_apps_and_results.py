@@ -67,7 +67,7 @@ def test_a_result_alone_scores_intents_and_says_that_entities_need_the_suite():
     run = run_of(RESULT)
     summary = nbw.score(run).summary
     assert (summary["accuracy"], summary["entity_f1"]) == (0.5, None)
-    assert "suite=" in messages(run.suite)
+    assert "give the batch file too" in messages(run.suite)
     assert pairs(suite_of(RESULT)) == [("🙂 a milk", "Order"), ("two teas", "Order")]
 
 
