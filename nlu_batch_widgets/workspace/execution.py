@@ -119,8 +119,7 @@ def launch(
             new.append(run_id)
         if for_visitors and new and len(going) + len(new) > VISITORS_RUNS_AT_ONCE:
             raise SuiteError(
-                f"At most {VISITORS_RUNS_AT_ONCE} runs can be going at once, and {len(going)} are. "
-                "Wait for one to end, or cancel one."
+                f"At most {VISITORS_RUNS_AT_ONCE} runs can go at once. Wait for one to end, or cancel one."
             )
     for run_id in new:
         process = standby.given(store.folder.parent, json.dumps([run_id, options]))

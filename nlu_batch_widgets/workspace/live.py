@@ -59,9 +59,10 @@ def standing(facts: Facts) -> Facts:
     """Return a run's row of the listing, with how far it has come."""
     known, is_going = json.loads(facts["live"]), facts["status"] == "running"
     news = known if is_going else {}
+    so_far: Facts = news.get("figures", {})
     return (
         runs.listed(facts)
-        | news.get("figures", {})
+        | so_far
         | {
             "phase": phase_of(facts) if is_going else None,
             "cancelling": is_going and bool(facts["cancelling"]),

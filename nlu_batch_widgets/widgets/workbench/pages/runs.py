@@ -82,7 +82,7 @@ def start(
 @action()
 def latest(call: Call, suite: int, also: list[int] | None = None) -> list[dict[str, Any]]:
     """Return the runs that are going or asked for, and the last run of each target."""
-    shown, series = [], set()
+    shown, series = [], set[tuple[Any, ...]]()
     for run in call.workspace.progress_of_suite(suite):
         key = tuple(run[name] for name in _SERIES)
         is_last = key not in series and len(series) < _ENDED_SHOWN
