@@ -1,12 +1,16 @@
-"""The kernel's time for each click of the case editor, on 100,000 cases with a label each."""
+"""The kernel's processor time for each click of the case editor, on 100,000 cases with a label each."""
 
+import gc
 import itertools
+import statistics
 import tempfile
+import time
+import timeit
 
 import pandas as pd
 
 import nlu_batch_widgets as nbw
-from tests.benchmarks.timing import median_seconds, show
+from tests.benchmarks.timing import show
 from tests.widgets.workbench import Visitor
 
 CASES = 100_000
@@ -49,7 +53,7 @@ def main(folder):
     }
     work["Search"] = lambda: ask("view", filters={"search": "BOOKING 77"})
     for title, action in work.items():
-        seconds = median_seconds(action)
+        seconds = statistics.median(timeit.repeat(action, "gc.enable()", time.process_time, 5, 1, {"gc": gc}))
         show(title, f"{seconds * 1000:.0f} ms", "200 ms", seconds <= 0.2)
 
 

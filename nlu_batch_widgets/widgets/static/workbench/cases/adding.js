@@ -3,18 +3,20 @@
 import { div, make, span } from "../../shared/dom.js";
 import { counted } from "../../shared/format.js";
 import { field, textArea, tick } from "../kit.js";
-import { answerControls, contextControls, elements, intentsControl, section } from "./controls.js";
+import { answerControls, contextControls, elements, intentsControl, lead, section } from "./controls.js";
 
 /** @import { Session } from "./session.js" */
 
 /** @param {Session} session @param {() => void} clearFilters */
 export function addBox(session, clearFilters) {
   const lines = textArea("", { rows: 6, placeholder: "One a line", input: count, keydown });
+  const utterances = field("Utterances", lines);
   const intents = intentsControl(session);
   const context = contextControls(session);
   const answers = answerControls(session);
   const asTurns = tick("These lines are the turns of one conversation", false);
-  const answerPart = section("Answer", ...elements(answers), asTurns.element);
+  const methodsPart = section("Test methods", ...elements(answers.slice(-1)));
+  const answerPart = section("Answer", ...elements(answers.slice(0, -1)), asTurns.element, methodsPart);
   const add = session.page.button("Add", commit, { kind: "primary" });
   const texts = () => lines.value.split("\n").map((line) => line.trim()).filter(Boolean);
   let isNew = true;
@@ -52,6 +54,7 @@ export function addBox(session, clearFilters) {
     if (!isNew) return;
     isNew = false;
     answerPart.open = session.view.tests_answers;
+    if (session.isOfAnswers) lead(answerPart, utterances);
     for (const control of answers) control.show({});
   }
 
@@ -62,11 +65,11 @@ export function addBox(session, clearFilters) {
     "card stack cases-panel",
     { "aria-label": "Add cases" },
     make("strong", "", {}, "Add cases"),
-    field("Utterances", lines),
+    utterances,
     intents.element,
     section("Parent intent and entity order", ...elements(context)),
     answerPart,
-    div("tools", span("note", "To label entities, open a case once it is added."), add),
+    div("tools cases-adding", span("note", "To label entities, open a case once it is added."), add),
   );
   return { element, show, focus: () => lines.focus({ preventScroll: true }) };
 }

@@ -145,5 +145,13 @@ export const answerControls = (session) => [
 /** A part of a form that folds away. @param {string} title @param {import("../../shared/dom.js").Child[]} children */
 export const section = (title, ...children) => make("details", "cases-section", {}, make("summary", "", {}, title), div("stack", ...children));
 
+/** Unfold the answer's part of a form, and put it straight after the utterance.
+ * @param {HTMLDetailsElement} part @param {HTMLElement} utterance */
+export function lead(part, utterance) {
+  part.open = true;
+  part.classList.add("nbw-cases-leading");
+  utterance.after(part);
+}
+
 /** @param {Control[]} controls */
 export const elements = (controls) => controls.map(({ element }) => element);

@@ -4,7 +4,7 @@ import { button, div, fill, iconButton, make, name, span } from "../../shared/do
 import { whole } from "../../shared/format.js";
 import { formDialog } from "../dialogs.js";
 import { field, keyed, redraw, textInput, toolbar } from "../kit.js";
-import { answerControls, chainControl, contextControls, elements, flagControl, intentsControl, section, textControl } from "./controls.js";
+import { answerControls, chainControl, contextControls, elements, flagControl, intentsControl, lead, section, textControl } from "./controls.js";
 import { labeller } from "./labels.js";
 import { whenChanged } from "./session.js";
 import { stateBadge } from "./table.js";
@@ -99,6 +99,7 @@ export function caseDetail(session) {
     const { case: record, tests_answers } = session.view;
     contextPart.open ||= [record.parent_intents, record.entity_order, record.traits].some((names) => names.length);
     answerPart.open ||= tests_answers;
+    if (session.isOfAnswers) lead(answerPart, wording.element);
     turnsPart.open ||= record.conversation !== null;
   });
 

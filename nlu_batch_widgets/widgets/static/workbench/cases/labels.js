@@ -11,8 +11,8 @@ import { colourOf, covered, wordPicker } from "./words.js";
 /** A label in words. @param {string} text @param {any} label */
 export function labelFacts(text, label) {
   return [
-    label.start === null ? "anywhere" : `“${covered(text, label)}”`,
-    label.value !== null && `= ${[label.value, ...label.other_values].join(" or ")}`,
+    label.start !== null && `“${covered(text, label)}”`,
+    label.value !== null && `value ${[label.value, ...label.other_values].join(" or ")}`,
     label.role && `role ${label.role}`,
     label.group && `group ${label.group}`,
     label.parent && `part of ${label.parent}`,

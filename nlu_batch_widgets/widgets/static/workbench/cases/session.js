@@ -35,6 +35,11 @@ export class Session {
     return Boolean(this.view?.has_changes) || this.#editsUnderWay > 0 || [...this.inputs].some((each) => each.isTyping());
   }
 
+  /** Whether the suite tests answers and names no intent, so that answers take the intents' place. */
+  get isOfAnswers() {
+    return this.view.tests_answers && !this.view.names.intents.length;
+  }
+
   /** @param {string} action @param {object} [given] */
   ask(action, given) {
     return this.page.ask(`cases.${action}`, { visit: this.visit, ...given });

@@ -42,9 +42,11 @@ export function caseTable(session, open, clearFilters) {
     const utterance = make("button", "cases-text", { type: "button", dir: "auto" }, ...marked(text, entities));
     const values = entities.filter((/** @type {any} */ label) => label.start === null).map((/** @type {any} */ label) => `${label.name} = ${label.value}`);
     const answer = record.expected_response ?? [...record.keywords, ...record.expected_capabilities].join(", ");
-    const notes = [record.conversation, ...values, answer && `→ ${answer}`].filter(Boolean);
+    const notes = [record.conversation, ...values, !session.isOfAnswers && answer && `→ ${answer}`].filter(Boolean);
     const intents = [record.intent, ...record.other_intents].filter(Boolean);
-    const expected = intents.map((intent) => (session.view.names.no_intent.includes(intent) ? "No intent" : intent)).join(" or ");
+    const expected = session.isOfAnswers
+      ? answer
+      : intents.map((intent) => (session.view.names.no_intent.includes(intent) ? "No intent" : intent)).join(" or ");
     const traits = record.traits.length ? `Traits: ${record.traits.join(", ")}` : "–";
     return make(
       "tr",
@@ -52,7 +54,7 @@ export function caseTable(session, open, clearFilters) {
       { click, "aria-current": id === session.opened, "data-state": state },
       cell("", selector(`Select case ${record.number}`, [id])),
       cell("", keyed(`open ${id}`, utterance), notes.length > 0 && name(notes.join(" · "), "note")),
-      cell("", expected ? name(expected) : name(traits, "muted"), record.parent_intents.length > 0 && name(`after ${record.parent_intents.join(" > ")}`, "note")),
+      cell("", expected ? name(expected, "cases-expected") : name(traits, "muted"), record.parent_intents.length > 0 && name(`after ${record.parent_intents.join(" > ")}`, "note")),
       cell("", div("row-actions", stateBadge(state), keyed(`delete ${id}`, iconButton(isDeleted ? "undo" : "trash", `${isDeleted ? "Restore" : "Delete"} case ${record.number}`, toggle)))),
     );
   }
@@ -104,7 +106,8 @@ export function caseTable(session, open, clearFilters) {
     if (!total) return redraw(list, emptyState("No cases yet", "Write your first utterances in the box beside this, one a line."));
     const showAll = button("button", () => (clearFilters(), page.attempt(() => session.look())), "Show all cases");
     if (!found) return redraw(list, emptyState("No case matches", showAll));
-    const table = grid(["", "Utterance", "Expected intent", ""], rows.map(row));
+    const table = grid(["", "Utterance", session.isOfAnswers ? "Expected answer" : "Expected intent", ""], rows.map(row));
+    table.classList.toggle("nbw-cases-of-answers", session.isOfAnswers);
     table.querySelector("th")?.append(selector("Select this page", rows.map((/** @type {any} */ { id }) => id)));
     redraw(list, table);
   }

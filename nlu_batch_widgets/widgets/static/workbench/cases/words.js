@@ -13,10 +13,13 @@ const length = (text) => [...text].length;
 /** @param {string} text @param {Stretch} stretch */
 export const covered = (text, { start, end }) => [...text].slice(start, end).join("");
 
+/** @type {Map<string, number>} Entities take the hues in turn, so that those seen together differ. */
+const hues = new Map();
+
 /** @param {string} name */
 export function colourOf(name) {
-  const sum = [...name].reduce((total, letter) => (total * 31 + (letter.codePointAt(0) ?? 0)) % 9973, 0);
-  return `hsl(${HUES[sum % HUES.length]} 70% 55%)`;
+  if (!hues.has(name)) hues.set(name, HUES[hues.size % HUES.length]);
+  return `hsl(${hues.get(name)} 70% 52%)`;
 }
 
 /** Return the text in pieces, with a line under each piece for each label that covers it.
