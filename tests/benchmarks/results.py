@@ -33,6 +33,7 @@ def filled(folder):
     workspace.add_run(replace(run, suite=workspace.add_loaded(run.suite, None), target="bot"))
     # Copying rows spares scoring and packing the same run 200 times.
     with closing(sqlite3.connect(Path(folder, ".nlu-batch", "store.sqlite"))) as db, db:
+        db.execute("PRAGMA synchronous = OFF")
         names = ", ".join(row[1] for row in db.execute("PRAGMA table_info(runs)") if row[1] != "id")
         for number in range(2, RUNS + 1):
             db.execute(f"INSERT INTO runs ({names}) SELECT {names} FROM runs WHERE id = 1")
@@ -60,10 +61,10 @@ def clicks(page):
         return times
 
     def correcting():
-        case = page.locator(".nbw-row:has([data-part=intent])").first.get_attribute("data-case")
-        row = f".nbw-row[data-case='{case}']"
-        done = f".nbw-table:not(:has({row} [data-part=intent]))"
-        times = page.evaluate(TIMED_CLICK, [f"{row} [data-part=intent]", "[data-saving]", done])
+        case = page.locator(".nbw-row:has(.nbw-accept)").first.get_attribute("data-case")
+        part = page.locator(".nbw-accept").first.get_attribute("data-part")
+        control = f"[data-case='{case}'] [data-part={part}]"
+        times = page.evaluate(TIMED_CLICK, [control, "[data-saving]", f".nbw-table:not(:has({control}))"])
         page.wait_for_timeout(500)
         return times
 

@@ -28,7 +28,7 @@ export function pageChart(page, { label, click }) {
     tip.hidden = value == null;
     if (value == null) return;
     const lines = typeof value === "object" ? Object.entries(value) : [["", value]];
-    fill(tip, ...lines.flatMap(([title, text]) => [span("muted", title), make("bdi", "", {}, String(text))]));
+    fill(tip, ...lines.flatMap(([title, text]) => [span("muted", String(title)), make("bdi", "", {}, String(text))]));
     const left = event.clientX + GAP + tip.offsetWidth < innerWidth ? GAP : -GAP - tip.offsetWidth;
     const { x, y } = element.getBoundingClientRect();
     tip.style.translate = `${event.clientX - x + left}px ${event.clientY - y + GAP}px`;
