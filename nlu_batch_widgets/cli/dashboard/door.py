@@ -63,7 +63,7 @@ class Login(_PlainPage):
         self._access, self._known = access, known
 
     def prepare(self) -> None:
-        given = self.request.arguments.get("token", []) if self.request.path == "/" else []
+        given = self.request.arguments.get("token", [])
         if given and self._access.is_token(given[-1].decode(errors="replace")):
             self.set_cookie(
                 self._access.cookie_name,
