@@ -1,3 +1,4 @@
+import io
 import re
 
 import pytest
@@ -12,6 +13,8 @@ CASES = "text,intent\nhello,greet\ntwo teas,order\n"
 @pytest.fixture(scope="module")
 def shared(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("imports")
+    # An empty workspace would first be given the demo, which takes seconds.
+    nbw.Workspace(folder).add_suite(io.StringIO(CASES), "First")
     with dashboard(folder) as url, visiting(browser, url) as watched:
         yield watched, nbw.Workspace(folder)
 
