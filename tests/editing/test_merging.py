@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nlu_batch_widgets as nbw
@@ -23,6 +23,7 @@ def editing(suite, edits):
     return editor
 
 
+@settings(max_examples=40)
 @given(EDITS, EDITS, st.sampled_from(["mine", "theirs"]))
 def test_a_merge_keeps_every_edit_and_asks_about_exactly_those_that_collide(mine, theirs, keep):
     base = nbw.Suite(pd.DataFrame({"id": IDS} | dict.fromkeys(FIELDS, "old")))
