@@ -48,11 +48,11 @@ def test_a_run_is_noted_cancelled_resumed_and_then_opened(tab, workspace):
     tab.get_by_label("Published").uncheck()
     tab.get_by_role("button", name="Run", exact=True).dblclick()
     card = tab.get_by_role("article", name="Run 1")
-    expect(card).to_contain_text("Passed so far")
+    expect(card).to_contain_text("Pass rate so far")
 
     press(card, "Add notes")
     tab.get_by_role("dialog").get_by_role("textbox").fill(MARKUP)
-    press(tab, "Save")
+    press(tab, "Save notes")
     expect(card).to_contain_text(MARKUP)
 
     press(card, "Cancel run")
@@ -63,7 +63,7 @@ def test_a_run_is_noted_cancelled_resumed_and_then_opened(tab, workspace):
     expect(card.get_by_role("button", name="Cancel run")).to_be_hidden()
     gate.unlink()
     expect(card).to_have_attribute("data-status", "cancelled")
-    expect(card).not_to_contain_text("Passed")
+    expect(card).not_to_contain_text("Pass rate")
 
     brake.unlink()
     fault.unlink()

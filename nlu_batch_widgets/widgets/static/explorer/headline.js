@@ -1,6 +1,6 @@
 /** What was run, the headline figures, and the threshold slider. */
 
-import { button, changeDetector, div, fill, filterChip, icon, make, name, span, statusBadge } from "../shared/dom.js";
+import { button, changeDetector, div, fill, filterChip, make, name, span, statusBadge } from "../shared/dom.js";
 import { cellText, counted, shareOfRange, whole } from "../shared/format.js";
 
 /** @import { Kernel } from "./kernel.js" */
@@ -76,7 +76,7 @@ function whereChips({ choice: { where }, filters, about }, kernel) {
 function problems({ problems, problemCount }) {
   if (!problemCount) return null;
   const rest = problemCount - problems.length;
-  const lines = [...problems, ...(rest ? [`… and ${whole(rest)} more, in suite.problems.`] : [])];
+  const lines = [...problems, ...(rest ? [`… and ${whole(rest)} more.`] : [])];
   return make(
     "details",
     "problems",

@@ -14,7 +14,9 @@ import { tabs } from "./tabs.js";
 /** @import { Model, Part } from "./types.js" */
 
 const PATIENCE_MILLISECONDS = 4000;
-const WAITING = "Waiting for Python. The kernel is busy or has stopped: if it has, run this again.";
+const WAITING = "voila" in document.body.dataset
+  ? "The dashboard is slow to answer. If this lasts, reload the page."
+  : "Waiting for Python. The kernel is busy or has stopped: if it has, run this again.";
 
 /** @param {{model: Model, el: HTMLElement}} context */
 function render({ model, el }) {

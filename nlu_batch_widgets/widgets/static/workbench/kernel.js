@@ -3,6 +3,8 @@
 /** @typedef {{label: string, fraction: number | null}} Progress */
 /** @typedef {{buffers?: ArrayBuffer[], progress?: (progress: Progress) => void, quiet?: boolean}} Options */
 
+const PATIENCE_MILLISECONDS = 15_000;
+
 /** What the kernel said when it could not do something. */
 export class Failure extends Error {
   /** @param {{message: string, problems: string[], unlisted: number}} said */
@@ -19,14 +21,25 @@ export class Kernel {
   #sent = 0;
   /** @type {Map<string, (reply: any, buffers: DataView[]) => void>} */
   #waiting = new Map();
+  #silent;
+  #impatience = 0;
 
-  /** @param {any} model */
-  constructor(model) {
+  /** @param {any} model @param {(isSilent: boolean) => void} silent Told when replies stop coming, and when they come again. */
+  constructor(model, silent) {
     this.#model = model;
+    this.#silent = silent;
     // Replies go to every view of a widget, so those with another view's id are passed over.
-    model.on("msg:custom", (/** @type {any} */ reply, /** @type {DataView[]} */ buffers) =>
-      this.#waiting.get(reply.id)?.(reply, buffers),
-    );
+    model.on("msg:custom", (/** @type {any} */ reply, /** @type {DataView[]} */ buffers) => {
+      this.#waiting.get(reply.id)?.(reply, buffers);
+      clearTimeout(this.#impatience);
+      this.#impatience = 0;
+      silent(false);
+      this.#listen();
+    });
+  }
+
+  #listen() {
+    if (this.#waiting.size) this.#impatience ||= setTimeout(() => this.#silent(true), PATIENCE_MILLISECONDS);
   }
 
   /**
@@ -43,6 +56,7 @@ export class Kernel {
         const value = JSON.parse(reply.json);
         resolve(parts?.length ? { ...value, parts } : value);
       });
+      this.#listen();
       this.#model.send({ id, action, arguments: given }, undefined, buffers);
     });
   }

@@ -3,7 +3,7 @@
 import { div, fill, iconButton, make } from "../shared/dom.js";
 import { confirmed } from "./dialogs.js";
 import { Kernel } from "./kernel.js";
-import { progressBar } from "./kit.js";
+import { bar, progressBar } from "./kit.js";
 import { Page } from "./page.js";
 import { PAGES } from "./pages.js";
 import { HOME, addressOf, ownsAddress, placeInAddress } from "./places.js";
@@ -30,14 +30,18 @@ export class Shell {
 
   /** @param {any} model @param {any} host @param {AbortSignal} closed */
   constructor(model, host, closed) {
-    this.#kernel = new Kernel(model);
+    const advice = ownsAddress()
+      ? "The dashboard is not answering. If this lasts, check that it is still running, and reload this page."
+      : "Waiting for Python. The kernel is busy or has stopped: if it has, run this again.";
+    const silence = div("page-alert silence");
+    this.#kernel = new Kernel(model, (isSilent) => fill(silence, isSilent && bar("warning", advice)));
     this.host = host;
     this.readOnly = Boolean(model.get("_hides_controls"));
     const brand = Object.assign(div("brand"), { innerHTML: LOGO });
     brand.append("NLU Batch");
     const mode = this.readOnly && make("span", "pill", {}, "Read only");
-    const bar = make("header", "top-bar", {}, brand, this.#menu, this.#progress.element, mode);
-    this.element.append(bar, this.#stage, this.#toasts);
+    const top = make("header", "top-bar", {}, brand, this.#menu, this.#progress.element, mode);
+    this.element.append(top, silence, this.#stage, this.#toasts);
     // Without these, Jupyter typesets whatever lies between two dollar signs.
     this.element.classList.add("tex2jax_ignore", "mathjax_ignore");
 

@@ -3,6 +3,7 @@
 import { div, iconButton, make, name, span, statusBadge } from "../../shared/dom.js";
 import { counted, percent, rate, whole } from "../../shared/format.js";
 import { cell, grid, keyed, redraw, when } from "../kit.js";
+import { detailsOf, titleOf } from "../runs/words.js";
 
 /** @import { Page } from "../page.js" */
 
@@ -20,7 +21,7 @@ export function historyTable(page, { size, open, turn }) {
   /** @param {any} run */
   function rowOf(run) {
     const opener = make("button", "results-number", { type: "button", "aria-label": `Open run ${run.id}` }, String(run.id));
-    const target = [run.target, run.version, run.profile && `as ${run.profile}`].filter(Boolean).join(" · ");
+    const target = [titleOf(run), detailsOf({ ...run, train: null })].filter(Boolean).join(" · ");
     const notes = [run.rescored_from && `Rescored from ${run.rescored_from}`, run.notes].filter(Boolean).join(" · ");
     const reached = run.asked < run.total ? `${run.status} ${Math.floor((100 * run.asked) / run.total)}%` : run.status;
     const soon = () => {
@@ -35,7 +36,7 @@ export function historyTable(page, { size, open, turn }) {
       cell("", keyed(`run-${run.id}`, opener)),
       cell("", when(run.started)),
       ofAll && cell("", name(run.suite)),
-      cell("", name(target || "–")),
+      cell("", name(target)),
       cell("numeric", run.revision === null ? "–" : String(run.revision)),
       cell("", statusBadge(run.status, run.status === "success with warning" ? warningOf(run) : reached)),
       cell("numeric", make("strong", "", {}, percent(run.pass_rate))),

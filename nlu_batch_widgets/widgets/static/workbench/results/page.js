@@ -20,8 +20,10 @@ import { runTools } from "./tools.js";
  */
 
 const WHILE_IDLE = 1500;
+const FIRST_ROWS = 2;
 
-/** @param {Page} page */
+/** `page.handed.finished` says that the reader has just waited for this run.
+ * @param {Page} page */
 export async function resultsPage(page) {
   const suite = page.place.page === "results" ? (page.place.suite ?? 0) : null;
   const size = suite === null ? 8 : 5;
@@ -34,6 +36,7 @@ export async function resultsPage(page) {
   /** @type {any} */
   let history = null;
   let plotted = "";
+  let isArriving = Boolean(page.handed?.finished);
   /** @type {() => Promise<void>} */
   let refresh = async () => {};
 
@@ -41,7 +44,8 @@ export async function resultsPage(page) {
   const chart = pageChart(page, { label: "Pass rate from run to run", click: (point) => open(point.run) });
   const plot = div("results-plot", div("label", "Pass rate"), chart.element);
   const [tools, live, stage] = [div("tools results-tools"), div("results-live"), div("results-stage")];
-  const parts = [div("results-history", table.element, suite !== null && plot), tools, live, stage];
+  const past = div("results-history", table.element, suite !== null && plot);
+  const parts = [past, tools, live, stage];
   const liveCard = runCard(page, () => refresh());
   const corrections = corrector(page, (corrected) => {
     // The reader may have left this Explorer, and even come back to it, while the correction was saved.
@@ -93,6 +97,8 @@ export async function resultsPage(page) {
         await page.embed(model, holder, AbortSignal.any([page.signal, ours.leaving.signal]));
       }
       showTools();
+      if (isArriving) showMistakes(stage);
+      isArriving = false;
       for (const neighbour of history?.neighbours ?? []) prefetch(page, neighbour);
     } catch (error) {
       if (ours === view) fill(stage, failureBar(error));
@@ -116,6 +122,8 @@ export async function resultsPage(page) {
     table.show(reply);
     if (wanted === null) choose(run.id);
     table.mark(wanted);
+    // One finished run has no history to tell, and its mistakes need the room.
+    past.hidden = suite !== null && reply.total === 1 && Boolean(run?.whole);
     plot.hidden = reply.plotted === null;
     if (suite !== null && !plot.hidden && plotted !== (plotted = reply.plotted)) drawChart().catch((error) => fill(plot, failureBar(error)));
     const isUnfinished = Boolean(run && !run.whole);
@@ -145,6 +153,12 @@ export async function resultsPage(page) {
   const pause = () => (history?.chosen?.status === "running" ? 2 * WHILE_RUNNING : WHILE_IDLE);
   // The history is drawn at once, and does not wait for a large run to open.
   refresh = await page.follow("results.history", asked, (reply) => void show(reply), pause);
+}
+
+/** Scroll no further than the first few rows need. @param {HTMLElement} stage */
+function showMistakes(stage) {
+  const rows = [...stage.querySelectorAll(".nbw-row")].slice(0, FIRST_ROWS);
+  rows.at(-1)?.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Page} page @param {number | null} suite */

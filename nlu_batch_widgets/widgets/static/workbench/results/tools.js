@@ -2,8 +2,9 @@
 
 import { make, name, span } from "../../shared/dom.js";
 import { counted } from "../../shared/format.js";
-import { formDialog, openMenu } from "../dialogs.js";
-import { field, keyed, textArea } from "../kit.js";
+import { openMenu } from "../dialogs.js";
+import { keyed, when } from "../kit.js";
+import { notesButton } from "../runs/notes.js";
 
 /** @import { Page } from "../page.js" */
 
@@ -26,11 +27,12 @@ export function runTools(page, run, { newest, undoable, open, undo, refresh, rer
   const about = span(
     "results-about",
     make("h2", "", {}, `Run ${run.id}`),
+    span("muted", when(run.started)),
     ofSuite && page.link({ page: "results", suite: run.suite_id, run: run.id }, "", name(run.suite)),
     run.rescored_from && control("source", `Rescored from run ${run.rescored_from}`, () => open(run.rescored_from), { kind: "quiet" }),
-    run.train && name(`Trained on ${run.train}`, "muted"),
+    run.train && name(`Learned from ${run.train}`, "muted"),
     run.notes && name(run.notes, "results-notes"),
-    writes && run.whole && control("notes", run.notes ? "Edit notes" : "Add notes", () => editNotes(page, run, refresh), { kind: "quiet", picture: "edit" }),
+    writes && run.whole && notesButton(page, () => run, refresh),
   );
   return [
     about,
@@ -54,12 +56,4 @@ async function downloads(page, opener, run) {
     !run.whole && ["No report: the run is unfinished", why, "muted"],
     choice("Saved run", ".nlurun"),
   ]);
-}
-
-/** @param {Page} page @param {any} run @param {() => unknown} refresh */
-async function editNotes(page, run, refresh) {
-  const notes = textArea(run.notes, { maxlength: 1024 });
-  const body = [field("Notes", notes, "What changed in the bot, say. Up to 1,024 characters.")];
-  const submit = () => notes.value === run.notes || page.ask("runs.note", { run: run.id, notes: notes.value });
-  if (await formDialog(page, { title: `Notes on run ${run.id}`, body, yes: "Save notes", submit })) await refresh();
 }

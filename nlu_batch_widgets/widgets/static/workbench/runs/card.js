@@ -2,13 +2,13 @@
 
 import { changeDetector, div, fill, make, name, span, statusBadge } from "../../shared/dom.js";
 import { percent, rate, whole } from "../../shared/format.js";
-import { confirmed, formDialog } from "../dialogs.js";
-import { field, keyed, redraw, textArea, when } from "../kit.js";
+import { confirmed } from "../dialogs.js";
+import { keyed, redraw, when } from "../kit.js";
+import { notesButton } from "./notes.js";
 import { detailsOf, explanationOf, hasResults, stepOf, timeLeft, titleOf } from "./words.js";
 
 /** @import { Page } from "../page.js" */
 
-export const LONGEST_NOTES = 1024;
 export const WHILE_RUNNING = 300;
 
 /**
@@ -54,7 +54,7 @@ export function runCard(page, refresh) {
     const results = { page: "results", suite: run.suite_id, run: run.id };
     redraw(
       buttons,
-      !page.readOnly && keyed("notes", page.button(run.notes ? "Edit notes" : "Add notes", editNotes, { kind: "quiet" })),
+      !page.readOnly && notesButton(page, () => run, refresh),
       going && !run.cancelling && !page.readOnly && keyed("cancel", page.button("Cancel run", cancel, { picture: "stop" })),
       mayResume && run.errors > 0 && keyed("retry", page.button(run.asked < run.total ? "Resume and retry errors" : "Retry errors", () => resume(true), { picture: "undo" })),
       mayResume && unfinished && keyed("resume", page.button("Resume", () => resume(false), { picture: "play" })),
@@ -76,13 +76,6 @@ export function runCard(page, refresh) {
     await refresh(run.id);
   }
 
-  async function editNotes() {
-    const input = textArea(run.notes, { maxlength: LONGEST_NOTES, rows: 5 });
-    const body = [field("Notes", input, `Up to ${whole(LONGEST_NOTES)} characters.`)];
-    const submit = () => page.ask("runs.note", { run: run.id, notes: input.value });
-    if (await formDialog(page, { title: `Notes on run ${run.id}`, body, yes: "Save", submit })) await refresh();
-  }
-
   return { element, show };
 }
 
@@ -91,7 +84,7 @@ function figuresOf(run) {
   if (!(run.status === "running" || hasResults(run))) return [];
   /** @type {[string, number | null, (value: number) => string][]} */
   const all = [
-    [run.phase ? "Passed so far" : "Passed", run.pass_rate, percent],
+    [run.phase ? "Pass rate so far" : "Pass rate", run.pass_rate, percent],
     ["Intent F1", run.f1, rate],
     ["Entity F1", run.entity_f1, rate],
     ["Errors", run.asked ? run.errors : null, whole],

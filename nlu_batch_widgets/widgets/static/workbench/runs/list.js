@@ -54,7 +54,7 @@ export function runList(page) {
     if (!runs.every(hasResults)) return;
     const place = { page: "results", suite, run: runs[runs.length - 1].id };
     if (isBusy()) page.shell.toast(`Run ${place.run} is done.`, page.link(place, "button", "See results"));
-    else page.go(place);
+    else page.go(place, { finished: true });
   }
 
   function isBusy() {

@@ -2,9 +2,9 @@
 
 import { div, fill, icon, span } from "../../shared/dom.js";
 import { bar, card, field, heading, textInput } from "../kit.js";
-import { LONGEST_NOTES } from "./card.js";
 import { BUILT_IN, targetChooser } from "./chooser.js";
 import { runList } from "./list.js";
+import { LONGEST_NOTES } from "./notes.js";
 
 /** @import { Page } from "../page.js" */
 
@@ -20,6 +20,7 @@ export async function runsPage(page) {
   let turn = 0;
 
   const warmUp = () => page.ask("runs.warm_up", { target: chooser.value().target }, { quiet: true });
+  /** @returns {Promise<void>} */
   const changed = () => page.attempt(async () => (await advise()) && warmUp());
   // Files that were imported without this suite's own were asked for here, to train on.
   const imported = page.handed?.imported ?? [suite];
@@ -32,7 +33,7 @@ export async function runsPage(page) {
   // A small run can be over before a double click is.
   run.addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation(), { capture: true });
 
-  /** Show what stands in the way or would spoil the result, and return whether a run can start. */
+  /** Show what stands in the way or would spoil the result, and return whether a run can start. @returns {Promise<boolean>} */
   async function advise() {
     const [{ train }, lack, mine] = [chooser.value(), chooser.lack(), ++turn];
     run.ariaDisabled = String(Boolean(lack));
