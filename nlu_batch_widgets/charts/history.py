@@ -13,10 +13,10 @@ _MOMENT = "%-d %b %H:%M"
 def history_points(runs: pd.DataFrame) -> pd.DataFrame:
     """Return a row for each of `Workspace.runs()` that has a pass rate, oldest first.
 
-    `line` names its target, version and profile.
+    `line` names its target, version, profile and training suite.
     """
-    scored = runs[runs["pass_rate"].notna()].sort_values("id")
-    parts = zip(scored["target"], scored["version"], scored["profile"], strict=True)
+    scored = runs[runs["pass_rate"].notna()].sort_values(["started", "id"])
+    parts = zip(scored["target"], scored["version"], scored["profile"], scored["train"], strict=True)
     lines = pd.array([" · ".join(filter(None, names)) for names in parts], dtype="str")
     points = scored.assign(run=scored["id"], line=lines)
     return points[["run", "started", "line", "revision", "pass_rate", "f1"]].reset_index(drop=True)

@@ -42,7 +42,7 @@ class Chat:
         self._setting = setting_for(self._sample, profile_of(target))
         self._texts: list[str] = []
         self._answers: list[Answer] = []
-        self._jobs = Jobs()
+        self._jobs, self._is_closed = Jobs(), False
         self._caller: Caller | None = None
         self._connections, self._one_at_a_time = AsyncExitStack(), threading.Lock()
         self._loop = asyncio.new_event_loop()
@@ -67,6 +67,8 @@ class Chat:
         if not text.strip() or len(text) > UTTERANCE_CHARACTERS:
             raise SuiteError(f"A message needs from 1 to {UTTERANCE_CHARACTERS:,} characters.")
         with self._one_at_a_time:
+            if self._is_closed:
+                raise TargetError("This conversation has ended. Start a new one.")
             earlier = tuple(zip(self._texts, (answer.response for answer in self._answers), strict=True))
             question = Question(len(self), text, (), self._setting, 0, earlier, is_last_turn=False)
             answer = asyncio.run_coroutine_threadsafe(self._ask(question), self._loop).result()
@@ -92,6 +94,7 @@ class Chat:
         return replace(said, suite=_expecting(said, expected or {}, name))
 
     def close(self) -> None:
+        self._is_closed = True
         self._jobs.close()
         if not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._loop.stop)

@@ -66,7 +66,7 @@ def _attempt(store: Store, run_id: int, run: Run, before: Record, labels: Record
             return None
         suite.revision = _add_revision(db, latest, suite, {case: labels}) if is_new else latest["token"]
         rescored.notes = now["notes"]
-        rescored.id = _keep(db, now, rescored, snapshot, ending)
+        rescored.id = _keep(db, now, latest, rescored, (snapshot, ending))
     return report
 
 
@@ -105,7 +105,7 @@ def _against(suite: Suite, run: Run) -> Run:
     """Return the run with this suite. A case that the bot did not see as it is now has no answer."""
     old, new = run.suite.cases, suite.cases
     words = [name for name in ("id", "text", "conversation") if name in old or name in new]
-    if all(name in old and old[name].equals(new.get(name)) for name in words) and np.array_equal(
+    if all(name in old and name in new and old[name].equals(new[name]) for name in words) and np.array_equal(
         old["parent_intents"], new["parent_intents"]
     ):
         return replace(run, suite=suite)
@@ -128,16 +128,47 @@ def _add_revision(db: sqlite3.Connection, latest: Facts, suite: Suite, change: d
     return suites.add_revision(db, latest | {"content": added.lastrowid})
 
 
-def _keep(db: sqlite3.Connection, facts: Facts, run: Run, snapshot: bytes, ending: Facts) -> int:
-    """A rescored run that is still its suite's newest takes further corrections itself."""
-    newest = db.execute(
-        "SELECT max(id) FROM runs JOIN revisions ON token = revision WHERE revisions.suite = ?",
-        [facts["suite_id"]],
-    ).fetchone()[0]
-    if facts["rescored_from"] is None or newest != facts["id"]:
-        origin = built_in.outline_for(facts).training | {"rescored_from": facts["id"]}
-        return runs.add(db, run, snapshot, origin | ending)
-    runs.update(db, newest, revision=run.suite.revision, total=len(run), **ending)
-    db.execute("DELETE FROM answers WHERE run = ?", [newest])
-    db.execute("UPDATE snapshots SET content = ? WHERE run = ?", [snapshot, newest])
-    return int(newest)
+def origin(source: Facts) -> Facts:
+    """Return what a rescored run records of the run whose answers it has."""
+    return built_in.outline_for(source).training | {
+        "rescored_from": source["id"],
+        "started": source["started"],
+    }
+
+
+def _keep(db: sqlite3.Connection, facts: Facts, latest: Facts, run: Run, stored: tuple[bytes, Facts]) -> int:
+    """A rescored run takes further corrections itself, unless its suite has been changed in another way."""
+    (snapshot, ending), run_id = stored, int(facts["id"])
+    if facts["rescored_from"] is None or suites.content_of(db, facts["token"]) != latest["content"]:
+        return runs.add(db, run, snapshot, origin(facts) | ending)
+    runs.update(db, run_id, revision=run.suite.revision, total=len(run), **ending)
+    db.execute("DELETE FROM answers WHERE run = ?", [run_id])
+    db.execute("UPDATE snapshots SET content = ? WHERE run = ?", [snapshot, run_id])
+    return run_id
+
+
+def drop_if_undone(store: Store, facts: Facts) -> int:
+    """A run stays if it has anything of its own: labels, answers, notes, or a run rescored from it."""
+    run_id, source_id = int(facts["id"]), facts["rescored_from"]
+    if source_id is None:
+        return run_id
+    run, source = runs.read(store, run_id), runs.read(store, source_id)
+    same_answers = run.predictions.equals(source.predictions)
+    if not (same_answers and run.notes == source.notes and run.suite.tests_the_same(source.suite)):
+        return run_id
+    with store.reading() as db:
+        earlier = runs.facts_of(store, db, source_id)
+    is_restored = earlier["suite_id"] is not None and run.suite.tests_the_same(
+        suites.read(store, earlier["suite_id"], earlier["revision"])
+    )
+    with store.writing() as db:
+        has_heir = db.execute("SELECT 1 FROM runs WHERE rescored_from = ?", [run_id]).fetchone()
+        if has_heir or facts["status"] == "running" or runs.facts_of(store, db, run_id) != facts:
+            return run_id
+        for rows in ("answers WHERE run", "snapshots WHERE run", "runs WHERE id"):
+            db.execute(f"DELETE FROM {rows} = ?", [run_id])
+        db.execute("UPDATE judgements SET run = ? WHERE run = ?", [source_id, run_id])
+        if is_restored:  # So that the suite does not count as edited since the source.
+            content = suites.content_of(db, earlier["token"])
+            db.execute("UPDATE revisions SET content = ? WHERE token = ?", [content, facts["token"]])
+    return int(source_id)

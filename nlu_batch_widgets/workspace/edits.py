@@ -7,7 +7,6 @@ from typing import Any
 from ..editing.editor import Editor
 from ..suite import Suite
 from . import suites
-from .settings import Settings
 from .shelf import SuiteKey, SuiteShelf
 from .store import Store
 
@@ -17,18 +16,18 @@ class SuiteEditor(Editor):
 
     def __init__(self, shelf: SuiteShelf, store: Store, suite_id: int) -> None:
         super().__init__(shelf.suite(suite_id))
-        self._shelf, self._store, self._suite_id = shelf, store, suite_id
+        self._shelf, self._store, self.suite_id = shelf, store, suite_id
 
     @property
     def is_behind(self) -> bool:
-        return self._shelf.latest_revision(self._suite_id) != self.base.revision
+        return self._shelf.latest_revision(self.suite_id) != self.base.revision
 
     def refresh(self) -> bool:
         """Take in what others have saved, and say whether they changed any case."""
         if not self.is_behind:
             return False
         before = self.base
-        self.rebase(self._shelf.suite(self._suite_id))
+        self.rebase(self._shelf.suite(self.suite_id))
         return not self.base.tests_the_same(before)
 
     def save(self) -> Suite:
@@ -49,7 +48,7 @@ class SuiteEdits(SuiteShelf):
 
     def declared_names(self, kind: str) -> list[str]:
         """Return the `intents`, `entities` or `capabilities` that the targets in `nlu-batch.toml` declare."""
-        return Settings(self.folder).declared_names(kind)
+        return self._settings().declared_names(kind)
 
     def edit_suite(
         self,

@@ -16,11 +16,11 @@ from ..methods import Methods
 from ..run import Run
 from ..running.plans import target_facts
 from ..running.runner import ask_and_judge, judged
-from ..targets.secrets import without_secrets
 from . import locks, runs, standby
 from .journal import Journal
 from .settings import Settings
 from .store import Store, StoreError
+from .wording import fit_to_show
 
 VISITORS_RUNS_AT_ONCE = 4
 
@@ -63,7 +63,7 @@ def carry_out(
         journal.close(run)
     except Exception as error:
         reason = error.in_words if isinstance(error, SuiteError) else str(error)
-        _record_failure(store, run_id, without_secrets(reason or type(error).__name__))
+        _record_failure(store, run_id, fit_to_show(reason or type(error).__name__, store.folder.parent))
         raise
     with store.reading() as db:
         return replace(run, notes=runs.facts_of(store, db, run_id)["notes"])

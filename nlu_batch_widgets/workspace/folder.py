@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from ..errors import SuiteError
+from ..errors import SuiteError, TargetError
 from . import runs
 from .runs import Facts
 from .settings import Settings
@@ -44,7 +44,7 @@ class Folder:
         return self._settings().language_model()
 
     def runs(self) -> pd.DataFrame:
-        """Return a row for each run, newest first. Its figures are with no threshold."""
+        """Return a row for each run, newest answers first. Its figures are with no threshold."""
         return runs.listing(self._visible(runs.every(self._store)))
 
     def _settings(self) -> Settings:
@@ -53,6 +53,10 @@ class Folder:
     def _shows(self, profile: str | None) -> bool:
         """Say whether what was done as this profile, or as nobody, may be seen."""
         return not (self._for_visitors and profile) or profile in self.profiles()
+
+    def _require_shown(self, profile: str | None) -> None:
+        if not self._shows(profile):
+            raise TargetError("That profile is not available here.")
 
     def _visible(self, found: list[Facts]) -> list[Facts]:
         """A run can show what a profile saw through its answers, its cases, or the cases that trained it."""

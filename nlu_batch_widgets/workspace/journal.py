@@ -72,9 +72,9 @@ class Journal:
                 with self._store.writing() as db:
                     live.tell(db, self._id, **self._stretch.news(len(judged)))
                     db.executemany(
-                        "INSERT OR REPLACE INTO judgements VALUES (?, ?, ?, ?)",
+                        "INSERT OR REPLACE INTO judgements VALUES (?, ?, ?, ?, ?)",
                         [
-                            (judge, by_case[case], mark, reason)
+                            (judge, by_case[case], mark, reason, self._id)
                             for case, mark, reason in rows
                             if 0 <= mark <= 100
                         ],

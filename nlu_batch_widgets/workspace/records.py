@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from ..errors import SuiteError, TargetError
+from ..errors import SuiteError
 from ..formats.saved_runs import packed
 from ..methods import Methods
 from ..run import Run, checked_notes
@@ -36,18 +36,21 @@ class RunRecords(SuiteShelf):
         """Return the `progress` of each run of a suite, newest first."""
         return list(map(live.standing, self._visible(runs.every(self._store, self.suite_id(suite)))))
 
-    def add_run(self, run: Run, *, rescored_from: int | None = None, train: SuiteKey | None = None) -> int:
+    def add_run(
+        self, run: Run, *, rescored_from: int | None = None, train: SuiteKey | built_in.BuiltIn | None = None
+    ) -> int:
         """Store a run that was made elsewhere, under `run.suite.revision`, and return its id.
 
         Args:
             rescored_from: The stored run whose answers these are.
-            train: The suite that trained the built-in model, if that is what answered.
+            train: The suite that trained the built-in model, if that is what answered, or that model.
         """
         self._require_storable(run)
-        more = {} if train is None else built_in.outline(self._store, self.suite_id(train)).training
+        if not (train is None or isinstance(train, built_in.BuiltIn)):
+            train = built_in.outline(self._store, self.suite_id(train))
+        more = built_in.training_of(train)
         if rescored_from is not None:
-            earlier = self._facts(rescored_from)
-            more = built_in.outline_for(earlier).training | {"rescored_from": earlier["id"]}
+            more = corrections.origin(self._facts(rescored_from))
         run = replace(run, stopped="partial" if run.stopped == "running" else run.stopped)
         snapshot, ending = packed(run), runs.ending_of(run)
         with self._store.writing() as db:
@@ -69,6 +72,10 @@ class RunRecords(SuiteShelf):
             raise SuiteError("This run is not from a workspace. Store it with add_run, and give its id.")
         parts = [accept] if isinstance(accept, str) else accept
         return corrections.correct(self._store, self._facts(seen.run.id), seen, case, parts, labels)
+
+    def drop_if_undone(self, run_id: int) -> int:
+        """Remove a rescored run that no longer differs from its source. Return the id of the one to show."""
+        return corrections.drop_if_undone(self._store, self._facts(run_id))
 
     def judge(
         self,
@@ -110,5 +117,4 @@ class RunRecords(SuiteShelf):
 
     def _require_storable(self, run: Run) -> None:
         advice.require_cases(run.suite)
-        if not self._shows(run.profile):
-            raise TargetError("That profile is not available here.")
+        self._require_shown(run.profile)

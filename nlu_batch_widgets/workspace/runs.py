@@ -23,6 +23,8 @@ from .store import Store, now
 _SECONDS_TO_LAUNCH = 30
 FIGURES = ("pass_rate", "accuracy", "f1", "entity_f1")
 _MEASURED = (*FIGURES, "latency_p50", "latency_p95")
+SERIES = ("target", "version", "profile", "train_id")
+"""Runs that agree in these asked the same bot."""
 _WORDS = ("notes", "stop_reason")
 _LISTED = (
     "id",
@@ -147,8 +149,8 @@ def read(store: Store, run_id: int, *, to_resume: bool = False) -> Run:
 
 
 def every(store: Store, suite_id: int | None = None) -> list[Facts]:
-    """Return the runs of one suite or of all, newest first."""
-    query = f"{_ROWS} WHERE :suite IS NULL OR suites.id = :suite ORDER BY runs.id DESC"
+    """Return the runs of one suite or of all, newest first. A rescored run is as old as its answers."""
+    query = f"{_ROWS} WHERE :suite IS NULL OR suites.id = :suite ORDER BY started DESC, runs.id DESC"
     with store.reading() as db:
         found = db.execute(query, {"suite": suite_id})
         names = [column[0] for column in found.description]

@@ -1,6 +1,8 @@
 """The methods of `Workspace` that keep suites. Each takes a suite's name, or its id from `suites()`."""
 
 import io
+import itertools
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -47,6 +49,7 @@ class SuiteShelf(Folder):
 
     def add_loaded(self, suite: Suite, original: tuple[str, bytes] | None, profile: str = "") -> Suite:
         """Store a suite just as `load_suite` returned it, with the name and the bytes of its file."""
+        self._require_shown(profile)
         return suites.add(self._store, suite, original, profile)
 
     def suite(self, name: SuiteKey, revision: int | None = None) -> Suite:
@@ -55,7 +58,12 @@ class SuiteShelf(Folder):
 
     def suite_id(self, name: SuiteKey) -> int:
         """Return the number that a suite keeps when it is renamed."""
-        return self._found(name, deleted=False)
+        try:
+            return self._found(name, deleted=False)
+        except SuiteError:
+            if name not in itertools.chain(*self._names(deleted=True).items()):
+                raise
+        raise SuiteError("This suite has been deleted. Restore it, and try again.")
 
     def latest_revision(self, name: SuiteKey) -> str:
         """Return the `revision` that the suite would have if it were read now."""
@@ -81,10 +89,10 @@ class SuiteShelf(Folder):
         """Store a copy of a suite as it is now, without its runs, and return the copy's id."""
         return suites.duplicate(self._store, self.suite_id(name), new_name)
 
-    def free_name(self, wanted: str) -> str:
-        """Return this name if no suite has it, else one with a number."""
+    def free_name(self, wanted: str, besides: Iterable[str] = ()) -> str:
+        """Return this name if no suite has it and it is not among `besides`, else one with a number."""
         with self._store.reading() as db:
-            return suites.free_name(db, wanted)
+            return suites.free_name(db, wanted, besides)
 
     def delete_suite(self, name: SuiteKey) -> int:
         """Put a suite and its runs aside, and return the id that `restore_suite` takes."""
@@ -92,7 +100,7 @@ class SuiteShelf(Folder):
         return suite_id
 
     def deleted_suites(self) -> pd.DataFrame:
-        return self._listing(deleted=True)
+        return self._listing(deleted=True).drop(columns="current")
 
     def restore_suite(self, name: SuiteKey) -> None:
         """Bring a deleted suite back, with its runs. If its name has been taken, it gets a number."""
@@ -137,12 +145,12 @@ class SuiteShelf(Folder):
         listing = suites.listing(self._store, deleted)
         return listing[listing.pop("profile").map(self._shows).astype(bool)].reset_index(drop=True)
 
+    def _names(self, *, deleted: bool) -> dict[int, str]:
+        rows = suites.names(self._store, deleted)
+        return {row["id"]: row["name"] for row in rows if self._shows(row["profile"])}
+
     def _found(self, key: SuiteKey, *, deleted: bool) -> int:
-        known = {
-            row["id"]: row["name"]
-            for row in suites.names(self._store, deleted)
-            if self._shows(row["profile"])
-        }
+        known = self._names(deleted=deleted)
         found = {name: number for number, name in known.items()}.get(key) if isinstance(key, str) else key
         if found is None or found not in known:
             kind = "deleted" if deleted else "stored"

@@ -42,7 +42,8 @@ CREATE TABLE runs (
 CREATE TABLE snapshots (run INTEGER PRIMARY KEY REFERENCES runs, content BLOB NOT NULL);
 CREATE TABLE answers (id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, content BLOB NOT NULL);
 CREATE TABLE judgements (
-    judge TEXT NOT NULL, key TEXT NOT NULL, score REAL NOT NULL, reason TEXT, PRIMARY KEY (judge, key)
+    judge TEXT NOT NULL, key TEXT NOT NULL, score REAL NOT NULL, reason TEXT,
+    run INTEGER NOT NULL REFERENCES runs, PRIMARY KEY (judge, key)
 ) WITHOUT ROWID;
 CREATE INDEX answers_of_a_run ON answers (run)
 """
@@ -87,6 +88,8 @@ class Store:
                 with closing(self._connect(self._file)):
                     self._file.chmod(0o600)
             with closing(self._connect(self._file)) as db:
+                # Without this, what is replaced today would still be in free pages when its suite is erased.
+                db.execute("PRAGMA secure_delete = ON")
                 db.execute("BEGIN IMMEDIATE")
                 if not self._version(db):
                     self._create_tables(db)

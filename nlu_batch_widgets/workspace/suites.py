@@ -5,6 +5,7 @@ import itertools
 import json
 import sqlite3
 import uuid
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -127,12 +128,13 @@ def names(store: Store, deleted: bool) -> list[sqlite3.Row]:
 
 
 def listing(store: Store, deleted: bool) -> pd.DataFrame:
-    """`changed` is the first revision that has today's cases, and `file` names the original."""
+    """`current` lists the revisions that have today's cases, and `file` names the original."""
     with store.reading() as db:
         found = db.execute(
             "SELECT suites.id, suites.name, description, cases, tests_answers, intents, number AS revision, "
-            "(SELECT min(number) FROM revisions AS older WHERE suite = suites.id AND content = contents.id) "
-            "AS changed, (SELECT name FROM uploads WHERE suite = suites.id) AS file, profile, "
+            "(SELECT json_group_array(number) FROM revisions AS older "
+            "WHERE suite = suites.id AND content = contents.id) AS current, "
+            "(SELECT name FROM uploads WHERE suite = suites.id) AS file, profile, "
             "coalesce(deleted, saved) AS saved "
             f"FROM suites JOIN revisions ON suite = suites.id AND number = ({_LATEST}) "
             "JOIN contents ON contents.id = revisions.content WHERE (deleted IS NOT NULL) = ? "
@@ -142,6 +144,7 @@ def listing(store: Store, deleted: bool) -> pd.DataFrame:
         frame = _frame(found)
     return frame.assign(
         tests_answers=frame["tests_answers"].astype(bool),
+        current=frame["current"].map(json.loads),
         intents=frame["intents"].map(lambda names: tuple(json.loads(names))),
     )
 
@@ -156,8 +159,8 @@ def history(store: Store, suite_id: int) -> pd.DataFrame:
         )
 
 
-def free_name(db: sqlite3.Connection, wanted: str) -> str:
-    taken = {row[0] for row in db.execute("SELECT name FROM suites WHERE deleted IS NULL")}
+def free_name(db: sqlite3.Connection, wanted: str, besides: Iterable[str] = ()) -> str:
+    taken = {*besides, *(row[0] for row in db.execute("SELECT name FROM suites WHERE deleted IS NULL"))}
     numbered = (f"{wanted[:190]} {number}" for number in itertools.count(2))
     return next(name for name in itertools.chain([wanted], numbered) if name not in taken)
 
@@ -181,6 +184,11 @@ def latest_of(db: sqlite3.Connection, suite_id: int) -> dict[str, Any]:
             "SELECT * FROM revisions WHERE suite = ? ORDER BY number DESC LIMIT 1", [suite_id]
         ).fetchone()
     )
+
+
+def content_of(db: sqlite3.Connection, token: str) -> int:
+    """Revisions with the same content have the same cases."""
+    return int(db.execute("SELECT content FROM revisions WHERE token = ?", [token]).fetchone()[0])
 
 
 def _frame(found: sqlite3.Cursor) -> pd.DataFrame:

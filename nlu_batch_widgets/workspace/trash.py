@@ -29,10 +29,11 @@ def restore(store: Store, suite_id: int) -> None:
 
 def erase(store: Store, suite_id: int) -> None:
     with store.writing() as db:
-        # Without this, the text would stay in the file's free pages.
-        db.execute("PRAGMA secure_delete = ON")
+        if db.execute("SELECT 1 FROM suites WHERE id = ? AND deleted IS NULL", [suite_id]).fetchone():
+            raise SuiteError("Somebody has just restored this suite, so it was not erased.")
         for table, rows in {
             "answers": f"run IN ({_ITS_RUNS})",
+            "judgements": f"run IN ({_ITS_RUNS})",
             "snapshots": f"run IN ({_ITS_RUNS})",
             "runs": f"id IN ({_ITS_RUNS})",
             "uploads": "suite = :suite",

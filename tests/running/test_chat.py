@@ -57,3 +57,10 @@ def test_the_chat_is_scored_against_what_should_have_been_said():
     assert run.suite.entities[["case", "start", "end"]].to_numpy().tolist() == [[0, 5, 9]]
     assert nbw.score(run).cases["passed"].tolist() == [True, True, False]
     assert not run.suite.tests_answers
+
+
+def test_a_closed_chat_refuses_another_turn():
+    with Chat(router) as chat:
+        chat.say("to Oslo")
+    with pytest.raises(nbw.TargetError, match="has ended"):
+        chat.say("to Rome")

@@ -114,8 +114,11 @@ def test_corrections_keep_the_readers_place_and_are_undone_latest_first(workspac
 
     visitor.ask("results.undo", run=2)
     assert workspace.suite(1).cases["intent"][10:12].tolist() == ["Refund", "Book"]
-    visitor.ask("results.undo", run=2)
+    displaced = explored(visitor, 1)
+    assert visitor.ask("results.undo", run=2)["id"] == 1
     assert workspace.suite(1).tests_the_same(workspace.suite(1, 1))
+    assert (workspace.runs()["id"].tolist(), workspace.suites()["edited"][0]) == ([1], False)
+    assert (explored(visitor, 1), displaced.comm) == (explorer, None)
 
 
 def test_undo_leaves_a_colleagues_later_correction_alone(workspace):

@@ -49,6 +49,16 @@ def test_a_workspace_pays_for_a_judgement_once_across_its_runs(workspace):
     assert workspace.runs()["pass_rate"].tolist() == [0.5, 1]
 
 
+def test_erasing_a_suite_forgets_the_judgements_of_its_answers_alone(workspace):
+    judge = Judge()
+    for name in "ab":
+        workspace.run(workspace.add_suite(questions((name, "no")), name), echo, judge=judge)
+    workspace.erase_suite(workspace.delete_suite("a"))
+
+    workspace.run(questions(("a", "no"), ("b", "no")), echo, judge=judge)
+    assert judge.seen == ["a", "b", "a"]
+
+
 def test_a_run_says_when_it_is_being_judged(workspace):
     seen = []
 

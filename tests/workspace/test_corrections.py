@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 import nlu_batch_widgets as nbw
+from nlu_batch_widgets import charts
 
 SAID = {
     "to Leeds": nbw.Prediction("Book", 0.9, [nbw.Entity("city", 3, 8), nbw.Entity("word", 0, 2)]),
@@ -38,7 +39,7 @@ def test_a_correction_makes_a_revision_and_a_rescored_run_and_keeps_the_earlier_
     assert intents(shop.suite("shop", 1)) == intents(shop.load_run(1).suite) == ["Book"] * 4
 
 
-def test_corrections_in_a_row_share_one_run_until_a_newer_run_is_made(shop):
+def test_corrections_in_a_row_share_one_run_until_the_suite_is_edited(shop):
     report = shop.correct(1, "b", accept="intent")
     report = shop.correct(report, "c", accept="intent")
     report = shop.correct(report, "a", accept="entities")
@@ -46,9 +47,31 @@ def test_corrections_in_a_row_share_one_run_until_a_newer_run_is_made(shop):
     assert shop.suite("shop").tests_the_same(shop.load_run(2).suite)
     assert intents(shop.suite("shop", 3)) == ["Book", "Refund", "None", "Book"]
 
-    shop.run("shop", SAID.get, progress=False)
+    shop.edit_suite("shop", remove=["b"])
     shop.correct(report, "d", intent="Delay")
-    assert shop.runs()["pass_rate"].tolist() == [1, 0.75, 0.75, 0]
+    assert shop.runs()[["pass_rate", "total"]].to_numpy().tolist() == [[1, 3], [0.75, 4], [0, 4]]
+
+
+def test_correcting_an_old_run_does_not_pass_for_the_latest_result(shop):
+    shop.run("shop", dict.fromkeys(SAID, "Book").get, progress=False)
+    shop.correct(1, "b", accept="intent")
+
+    assert shop.runs()["id"].tolist() == [2, 3, 1]
+    standing = shop.suites().iloc[0][["last_run", "last_result", "trend", "edited"]].tolist()
+    assert standing == [2, 0.75, (0.25, 0.75), True]
+    assert charts.history_points(shop.runs())["run"].tolist() == [1, 3, 2]
+
+
+@pytest.mark.parametrize(("notes", "left"), [("", [1]), ("Worth keeping", [2, 1])])
+def test_a_run_whose_corrections_are_undone_is_dropped_unless_it_has_something_of_its_own(shop, notes, left):
+    shop.correct(1, "b", accept="intent")
+    assert (shop.drop_if_undone(1), shop.drop_if_undone(2)) == (1, 2)
+    shop.set_notes(2, notes)
+    shop.correct(2, "b", intent="Book")
+
+    assert shop.drop_if_undone(2) == left[0]
+    assert (shop.runs()["id"].tolist(), shop.suites()["edited"][0]) == (left, False)
+    assert intents(shop.suite("shop", 2)) == ["Book", "Refund", "Book", "Book"]
 
 
 def test_accepting_entities_leaves_out_those_that_the_suite_never_labels(shop):

@@ -4,6 +4,7 @@ import threading
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from ...errors import SuiteError, TargetError
 from ...scoring import Report, score
 from ...workspace import Workspace
 from ...workspace.relabelling import labels_of
@@ -12,7 +13,24 @@ from ..explorer import Explorer
 KEPT = 4
 
 
-class CorrectingExplorer(Explorer):
+class VisitorsExplorer(Explorer):
+    """It has messages of its own, so it has to notice by itself that its run is now hidden or deleted."""
+
+    def __init__(self, workspace: Workspace, run_id: int) -> None:
+        self._workspace = workspace
+        super().__init__(score(workspace.load_run(run_id)))
+
+    def _answer(self, widget: object, message: Any, buffers: object) -> None:
+        try:
+            self._workspace.progress(self.report.run.id or 0)
+        except (SuiteError, TargetError):
+            request_id = message.get("id") if isinstance(message, dict) else None
+            self.send({"id": request_id, "error": "This run is no longer available here."})
+        else:
+            super()._answer(widget, message, buffers)
+
+
+class CorrectingExplorer(VisitorsExplorer):
     _correctable: ClassVar[bool] = True
 
 
@@ -51,8 +69,8 @@ class OpenRuns:
             with self.working:
                 found = self._open.get(run_id)
                 if found is None:
-                    kind = CorrectingExplorer if correctable else Explorer
-                    found = OpenRun(kind(score(workspace.load_run(run_id))), stamp)
+                    kind = CorrectingExplorer if correctable else VisitorsExplorer
+                    found = OpenRun(kind(workspace, run_id), stamp)
                 elif found.stamp != stamp:
                     found.explorer.show(score(workspace.load_run(run_id)))
                     found.stamp = stamp
@@ -81,7 +99,8 @@ class OpenRuns:
 
     def _keep(self, run_id: int, found: OpenRun) -> None:
         with self._keeping:
-            self._open.pop(run_id, None)
+            if (replaced := self._open.pop(run_id, found)) is not found:
+                replaced.explorer.close()
             self._open[run_id] = found
             for unused in [other for other in self._open if other != self._on_screen][: 1 - KEPT]:
                 self._open.pop(unused).explorer.close()

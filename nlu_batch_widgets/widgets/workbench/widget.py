@@ -10,12 +10,14 @@ from typing import Any, ClassVar
 import anywidget
 import traitlets
 
+from ...errors import SuiteError
 from ...workspace import Workspace
 from .. import assets
 from .actions import Action, Call, File, action_named, as_json
 from .failures import described
 
 _SECONDS_BETWEEN_REPORTS = 0.1
+_SLOW_AT_ONCE = 32
 _LISTED = ["name", "state", "cases", "last_started", "last_result"]
 
 
@@ -39,6 +41,7 @@ class Workbench(anywidget.AnyWidget):
         self.workspace = workspace if isinstance(workspace, Workspace) else Workspace(workspace)
         self._read_only = read_only
         self._states: dict[type, Any] = {}
+        self._threads: list[threading.Thread] = []
         super().__init__(_hides_controls=read_only)
         self.on_msg(self._receive)
 
@@ -67,10 +70,15 @@ class Workbench(anywidget.AnyWidget):
         except Exception as error:  # noqa: BLE001  The page shows a sentence, whatever went wrong.
             self._refuse(request, error)
             return
-        if chosen.slow:
-            threading.Thread(target=self._carry_out, args=(chosen, request, buffers), daemon=True).start()
-        else:
+        self._threads = [thread for thread in self._threads if thread.is_alive()]
+        if not chosen.slow:
             self._carry_out(chosen, request, buffers)
+        elif len(self._threads) >= _SLOW_AT_ONCE:
+            self._refuse(request, SuiteError("This tab is still busy with earlier requests. Try again soon."))
+        else:
+            thread = threading.Thread(target=self._carry_out, args=(chosen, request, buffers), daemon=True)
+            thread.start()
+            self._threads.append(thread)
 
     def _carry_out(self, chosen: Action, request: dict[str, Any], buffers: Sequence[memoryview]) -> None:
         reply = {"id": request.get("id")}

@@ -2,6 +2,7 @@
 
 import uuid
 from collections import Counter
+from contextlib import suppress
 from typing import Any, Literal
 
 import msgspec
@@ -9,7 +10,7 @@ import numpy as np
 
 from ....editing.finding import containing, expecting, intent_counts
 from ....editing.records import Record, positions_of, records_at
-from ....errors import SuiteError
+from ....errors import SuiteError, TargetError
 from ....frames import Array, exploded, where
 from ....methods import METHODS, check_of
 from ....suite import Suite
@@ -21,6 +22,8 @@ _CONFLICTS_SHOWN = 20
 _TURNS_SHOWN = 100
 _NAMES_SUGGESTED = 2_000
 _MOST_SELECTED = 10_000
+_MOST_EDITORS = 8
+_DECLARED = ("intents", "entities", "capabilities")
 
 
 class Filters(msgspec.Struct):
@@ -32,16 +35,28 @@ class Filters(msgspec.Struct):
 class _Editors(dict[str, SuiteEditor]):
     """By visit, since the views of one widget share a kernel."""
 
+    def make_room(self) -> None:
+        """A notebook's page that is reloaded never ends its visit. Unsaved edits are not given up."""
+        for visit, editor in list(self.items()):
+            if len(self) >= _MOST_EDITORS and not editor.has_changes:
+                self.pop(visit, None)
+        if len(self) >= _MOST_EDITORS:
+            raise SuiteError("Too many editors have unsaved changes. Save one, or make a new Workbench.")
+
 
 def _editor(call: Call, visit: str) -> SuiteEditor:
     if (editor := call.state(_Editors).get(visit)) is None:
         raise SuiteError("This editor has been closed. Reload the page.")
+    call.workspace.suite_id(editor.suite_id)  # It may have been hidden or deleted since.
     return editor
 
 
 @action(slow=True)
 def begin(call: Call, suite: int) -> dict[str, Any]:
-    declared = {kind: call.workspace.declared_names(kind) for kind in ("intents", "entities", "capabilities")}
+    declared = {}
+    with suppress(TargetError):  # Editing needs no settings.
+        declared = {kind: call.workspace.declared_names(kind) for kind in _DECLARED}
+    call.state(_Editors).make_room()
     call.state(_Editors)[visit := uuid.uuid4().hex] = call.workspace.editor(suite)
     methods = [
         {"name": name, "title": each.title, "score": each.pass_score} for name, each in METHODS.items()
@@ -149,7 +164,7 @@ def add(
     return _editor(call, visit).add(shared | {"text": text} for text in texts)
 
 
-@action()
+@action(slow=True)
 def add_turn(call: Call, visit: str, case: str, text: str) -> list[str]:
     """Continue a case's conversation, which the case starts if it is in none."""
     editor = _editor(call, visit)
@@ -174,7 +189,7 @@ def change(
     return [label["name"] for label in _editor(call, visit).change(cases, fields, seen)]
 
 
-@action()
+@action(slow=True)
 def set_methods(call: Call, visit: str, methods: list[str], seen: list[str]) -> None:
     _editor(call, visit).set_methods(methods, seen)
 
@@ -199,7 +214,7 @@ def discard(call: Call, visit: str) -> None:
     _editor(call, visit).discard()
 
 
-@action()
+@action(slow=True)
 def resolve(
     call: Call, visit: str, keep: Literal["mine", "theirs"], only: tuple[str, str] | None = None
 ) -> None:

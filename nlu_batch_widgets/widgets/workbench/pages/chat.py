@@ -1,5 +1,6 @@
 """Talking to a target, and keeping the conversation as tests."""
 
+import threading
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +10,7 @@ from ....errors import SuiteError
 from ....prediction import ENTITY_FIELDS
 from ....running.chatting import Chat, Wanted
 from ....running.replies import Answer
+from ....workspace.built_in import training_of
 from ....workspace.chats import keep_chat
 from ....workspace.settings import BUILT_IN, DEVELOPMENT
 from ...explorer.underlines import Span, underlined
@@ -35,6 +37,7 @@ class _Conversation:
     target: Any = None
     chat: Chat | None = None
     turns: list[dict[str, Any]] = field(default_factory=list)
+    connecting: threading.Lock = field(default_factory=threading.Lock)
 
     def close(self) -> None:
         if self.chat is not None:
@@ -42,28 +45,47 @@ class _Conversation:
         self.chat, self.turns = None, []
 
 
+def _is_available(call: Call, partner: Partner) -> bool:
+    """A profile, or a suite of its answers, may have been hidden since the conversation began."""
+    if partner.train is not None:
+        return partner.train in call.workspace.training_suites()["id"].tolist()
+    return not partner.profile or partner.profile in call.workspace.profiles()
+
+
+def _is_trained(call: Call, talk: _Conversation, partner: Partner) -> bool:
+    """The built-in model keeps its training from one conversation to the next, until its suite changes."""
+    if partner != talk.partner or partner.train is None:
+        return False
+    return bool(training_of(talk.target)["train_token"] == call.workspace.latest_revision(partner.train))
+
+
 @action()
 def latest(call: Call) -> dict[str, Any]:
     talk = call.state(_Conversation)
+    if talk.partner and not _is_available(call, talk.partner):
+        talk.close()
+        talk.partner = None
     return {"partner": talk.partner, "turns": talk.turns}
 
 
 @action(slow=True)
 def say(call: Call, partner: Partner, text: str) -> dict[str, Any]:
     talk = call.state(_Conversation)
-    if talk.chat is None or partner != talk.partner:
-        talk.close()
-        # The built-in model keeps its training from one conversation to the next.
-        if partner != talk.partner or partner.target != BUILT_IN:
-            call.progress("Training the model…" if partner.target == BUILT_IN else "Connecting…", None)
-            version = next(iter(partner.versions), DEVELOPMENT)
-            talk.target = call.workspace.target(partner.target, version, partner.profile, train=partner.train)
-        talk.partner, talk.chat = partner, Chat(talk.target, partner.wanted)
-    elif partner.profile and partner.profile not in call.workspace.profiles():
-        raise SuiteError("That profile is no longer available here.")
-    turns = talk.turns
-    turns.append(_turn(text, talk.chat.say(text)))
-    return turns[-1]
+    with talk.connecting:
+        if talk.chat is None or partner != talk.partner:
+            talk.close()
+            if not _is_trained(call, talk, partner):
+                call.progress("Training the model…" if partner.target == BUILT_IN else "Connecting…", None)
+                version = next(iter(partner.versions), DEVELOPMENT)
+                talk.target = call.workspace.target(
+                    partner.target, version, partner.profile, train=partner.train
+                )
+            talk.partner, talk.chat = partner, Chat(talk.target, partner.wanted)
+        elif not _is_available(call, partner):
+            raise SuiteError("That profile or training suite is no longer available here.")
+        chat, turns = talk.chat, talk.turns
+    turns.append(turn := _turn(text, chat.say(text)))
+    return turn
 
 
 @action()
@@ -91,7 +113,7 @@ def keep(call: Call, name: str, evaluate: bool) -> dict[str, int | None]:
     call.progress("Evaluating…" if evaluate else "Saving…", None)
     said = talk.chat.run(dict(enumerate(turn["expected"] for turn in talk.turns)), name=name.strip())
     partner = talk.partner
-    suite, run = keep_chat(call.workspace, said, evaluate=evaluate, train=partner.train)
+    suite, run = keep_chat(call.workspace, said, evaluate=evaluate, target=talk.target)
     call.workspace.remember(
         suite, target=partner.target, versions=partner.versions, profile=partner.profile, train=partner.train
     )

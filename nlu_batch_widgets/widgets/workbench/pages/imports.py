@@ -1,7 +1,7 @@
 """Files on their way into the workspace. Until `store`, they are only in this tab's memory."""
 
-import itertools
 import re
+import threading
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -35,6 +35,7 @@ class _Pending:
 class _Tray:
     files: dict[int, _Pending] = field(default_factory=dict)
     last: int = 0
+    storing: threading.Lock = field(default_factory=threading.Lock)
 
     def close(self) -> None:
         self.files.clear()
@@ -132,8 +133,7 @@ def _free_name(call: Call, wanted: str) -> str:
     """Return a name that no suite has, and that no other waiting file is offered."""
     wanted = wanted[:_LONGEST_NAME].strip() or "Suite"
     offered = {pending.name for pending in list(call.state(_Tray).files.values())}
-    names = itertools.chain([wanted], (f"{wanted} {number}" for number in itertools.count(2)))
-    return next(name for name in names if name not in offered and call.workspace.free_name(name) == name)
+    return call.workspace.free_name(wanted, offered)
 
 
 def _training_likeness(name: str, format: str) -> int:
@@ -156,7 +156,14 @@ def problems(call: Call, file: int, severity: Literal["error", "warning"], page:
 @action(slow=True)
 def store(call: Call, file: int, name: str, description: str = "", good_rows_only: bool = False) -> Any:
     """Store a file as it was last read, and return the ids of its suite and of any run."""
-    pending = _pending(call, file)
+    # One at a time, or a request that is sent twice would add the cases twice.
+    with call.state(_Tray).storing:
+        stored = _stored(call, _pending(call, file), name, description, good_rows_only)
+        discard(call, file)
+    return stored
+
+
+def _stored(call: Call, pending: _Pending, name: str, description: str, good_rows_only: bool) -> Any:
     found, upload, suite = pending.found, pending.upload, pending.into
     if found is None or found.suite is None:
         raise SuiteError(f"{upload.name} has not been read, so it can't be imported.")
@@ -173,7 +180,6 @@ def store(call: Call, file: int, name: str, description: str = "", good_rows_onl
         importing.add_cases(call.workspace, found, suite)
     else:
         run = importing.add_results(call.workspace, found, upload.name)
-    discard(call, file)
     return {"suite": suite, "run": run}
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ....errors import SuiteError
 from ....formats.saved_runs import packed
-from ....scoring import NO_INTENT
+from ....scoring import NO_INTENT, score
 from ..actions import Call, File, action
 from ..open_runs import OpenRun, OpenRuns, stamp_of
 from . import runs
@@ -106,7 +106,7 @@ def download(call: Call, run: int, kind: str) -> File:
     return File.written_by(report.save, stem, kind)
 
 
-@action()
+@action(slow=True)
 def intents(call: Call, run: int) -> list[str]:
     """Return the names that the suite or the bot knows."""
     names = set(_shown(call, run).explorer.report.intents["intent"]) - {NO_INTENT}
@@ -134,10 +134,16 @@ def undo(call: Call, run: int) -> dict[str, Any]:
         found = _shown(call, run)
         if not found.undoing:
             raise SuiteError("There is no correction to undo.")
-        case, before, after = found.undoing.pop()
+        case, before, after = found.undoing[-1]
         if found.labels(case) != after:
+            found.undoing.pop()
             raise SuiteError("Somebody has changed that case since you corrected it, so nothing was undone.")
-        return _corrected(call, run, case, **before) | {"undoable": len(found.undoing)}
+        row = _corrected(call, run, case, **before)
+        found.undoing.pop()
+        if not found.undoing and (source := call.workspace.drop_if_undone(row["id"])) != row["id"]:
+            dropped, row = row["id"], _described(_row(call, source))
+            call.state(OpenRuns).rescored(dropped, score(call.workspace.load_run(source)), row)
+        return row | {"undoable": len(found.undoing)}
 
 
 def _corrected(call: Call, run: int, case: str, **labels: Any) -> dict[str, Any]:

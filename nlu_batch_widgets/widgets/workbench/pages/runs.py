@@ -3,12 +3,13 @@
 from typing import Any
 
 from ....errors import SuiteError, TargetError
+from ....workspace.runs import SERIES
 from ....workspace.settings import BUILT_IN, DEVELOPMENT
+from ....workspace.wording import fit_to_show
 from ..actions import Call, action
 from ..failures import described
 
 _ENDED_SHOWN = 6
-_SERIES = ("target", "version", "profile", "train_id")
 
 
 @action(slow=True)
@@ -84,7 +85,7 @@ def latest(call: Call, suite: int, also: list[int] | None = None) -> list[dict[s
     """Return the runs that are going or asked for, and the last run of each target."""
     shown, series = [], set[tuple[Any, ...]]()
     for run in call.workspace.progress_of_suite(suite):
-        key = tuple(run[name] for name in _SERIES)
+        key = tuple(run[name] for name in SERIES)
         is_last = key not in series and len(series) < _ENDED_SHOWN
         series.add(key)
         if is_last or run["status"] == "running" or run["id"] in (also or ()):
@@ -113,9 +114,8 @@ def note(call: Call, run: int, notes: str) -> None:
 
 
 def _for_page(call: Call, run: dict[str, Any]) -> dict[str, Any]:
-    return run | {
-        name: run[name] and _sentence(call, SuiteError(run[name])) for name in ("stop_reason", "error")
-    }
+    folder = call.workspace.folder
+    return run | {name: run[name] and fit_to_show(run[name], folder) for name in ("stop_reason", "error")}
 
 
 def _sentence(call: Call, error: Exception) -> str:
