@@ -85,8 +85,10 @@ def test_import_edit_run_cancel_run_again_explore_correct_download_and_reload(pa
     press(page, "Cancel the run")
     expect(page.get_by_role("article", name="Run 1")).to_have_attribute("data-status", "cancelled")
     gate.unlink()
+    page.set_viewport_size({"width": 1280, "height": 800})
     press(page, "Run")
     expect(accuracy(page)).to_have_text("83.3%")
+    expect(page.locator(".nbw-row")).to_be_in_viewport(ratio=0.9)
     expect(colleague.locator("tr[data-run='2']")).to_contain_text("success")
 
     calls = (workspace.folder / "calls").read_text()

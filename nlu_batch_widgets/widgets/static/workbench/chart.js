@@ -43,11 +43,12 @@ export function pageChart(page, { label, click }) {
     element,
     /** @param {object} spec @param {object[]} [marks] For a chart of the named data `marks`. */
     async show(spec, marks) {
+      // An empty legend can't be laid out. Rows may have gone since the page asked for them.
+      if (marks?.length === 0) return;
       const isNew = built !== (built = JSON.stringify(spec));
       if (isNew) {
         replaced.abort();
         replaced = new AbortController();
-        // An empty legend can't be laid out, so the first marks are there from the start.
         const datasets = { ...Object(spec).datasets, marks: marks ?? [] };
         const fitted = { ...spec, ...size(), datasets, autosize: { type: "fit", contains: "padding", resize: true } };
         live = new LiveChart(drawing, fitted, page, AbortSignal.any([page.signal, replaced.signal]), "svg");

@@ -3,7 +3,7 @@
 /** @typedef {{label: string, fraction: number | null}} Progress */
 /** @typedef {{buffers?: ArrayBuffer[], progress?: (progress: Progress) => void, quiet?: boolean}} Options */
 
-const PATIENCE_MILLISECONDS = 15_000;
+const PATIENCE_MILLISECONDS = 8000;
 
 /** What the kernel said when it could not do something. */
 export class Failure extends Error {

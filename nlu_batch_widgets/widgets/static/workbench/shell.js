@@ -12,6 +12,7 @@ import { suiteHeading } from "./suites/heading.js";
 /** @import { Options } from "./kernel.js" */
 /** @import { Place } from "./places.js" */
 
+const WAITING = "Waiting for Python. Another cell is running, or the kernel has stopped: if it has, run this cell again.";
 const TOAST_MILLISECONDS = 12_000;
 const LOGO = `<svg viewBox="0 0 24 24" aria-hidden="true"><circle cx="6.5" cy="6.5" r="5"/><circle cx="17.5" cy="17.5" r="5"/>
   <path d="M14.5 3.5l6 6m0-6l-6 6M3.5 14.5l6 6m0-6l-6 6"/></svg>`;
@@ -30,11 +31,9 @@ export class Shell {
 
   /** @param {any} model @param {any} host @param {AbortSignal} closed */
   constructor(model, host, closed) {
-    const advice = ownsAddress()
-      ? "The dashboard is not answering. If this lasts, check that it is still running, and reload this page."
-      : "Waiting for Python. The kernel is busy or has stopped: if it has, run this again.";
     const silence = div("page-alert silence");
-    this.#kernel = new Kernel(model, (isSilent) => fill(silence, isSilent && bar("warning", advice)));
+    // The dashboard has a notice of its own for a lost connection.
+    this.#kernel = new Kernel(model, (isSilent) => fill(silence, isSilent && !ownsAddress() && bar("warning", WAITING)));
     this.host = host;
     this.readOnly = Boolean(model.get("_hides_controls"));
     const brand = Object.assign(div("brand"), { innerHTML: LOGO });

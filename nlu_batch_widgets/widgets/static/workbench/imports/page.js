@@ -123,5 +123,5 @@ async function goOn(page, stored) {
   if (place.page === "runs" && place.suite !== training.suite && (back || (stored.length === 2 && trains(training) > 0))) {
     await page.ask("imports.pair", { suite: place.suite, train: training.suite, built_in: Boolean(back) });
   }
-  await page.go(place, { imported: stored.map((each) => each.suite) });
+  await page.go(place, { imported: stored.map((each) => each.suite), finished: true });
 }

@@ -12,7 +12,7 @@ import { suiteMenu } from "./menu.js";
 /** @param {Page} page @param {[string, Kind][]} pages @param {any} known The suite, if the last page had it too. */
 export function suiteHeading(page, pages, known) {
   const title = div("suite-title");
-  const tabs = make("nav", "page-tabs", { "aria-label": "Suite" });
+  const tabs = make("nav", "page-tabs", { "aria-label": "Suite", hidden: "" });
   const links = pages.filter(([, kind]) => kind.ofSuite).map(([each, kind]) => {
     const link = page.link({ page: each, suite: page.place.suite }, "page-tab", kind.title);
     return Object.assign(link, { ariaCurrent: each === page.place.page ? "page" : null });
@@ -23,6 +23,7 @@ export function suiteHeading(page, pages, known) {
   /** @param {any} suite */
   function show(suite) {
     page.suite = suite;
+    tabs.hidden = links.length < 2;
     const changed = (gone = false) => (gone ? page.go(HOME) : page.refreshSuite());
     const more = iconButton("more", `Actions for ${suite.name}`, () => suiteMenu(page, more, suite, changed));
     const facts = [counted(suite.cases, "case"), suite.intents && counted(suite.intents, "intent"), suite.description];
