@@ -1,0 +1,1 @@
+"""New cases: from a language model, from documents and from logs."""
