@@ -159,7 +159,10 @@ class Suite:
     def has_its_first_rows(self) -> bool:
         """Whether no row of `cases` has been dropped, added, moved or reworded by hand."""
         first = self.first_rows
-        return first.ids.equals(self.cases.get("id")) and first.texts.equals(self.cases.get("text"))
+        return all(
+            name in self.cases and kept.equals(self.cases[name])
+            for name, kept in (("id", first.ids), ("text", first.texts))
+        )
 
     def earlier_turns(self) -> dict[int, list[int]]:
         """Return, for each case that continues a conversation, the positions of the turns before it."""

@@ -42,7 +42,7 @@ def _origins(suite: Suite) -> Array:
         )
         pairs = new.merge(old, on=key)
         origins[pairs["row_x"]] = pairs["row_y"]
-        before, now = before.drop(index=pairs["row_y"]), now.drop(index=pairs["row_x"])
+        before, now = before.drop(index=pd.Index(pairs["row_y"])), now.drop(index=pd.Index(pairs["row_x"]))
     return origins
 
 

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime, time
 from itertools import islice
 from typing import Any
@@ -41,7 +42,15 @@ def chosen_sheet(source: Source) -> Any:
     return source.parsed["sheet"]
 
 
-def _find_sheet(source: Source) -> Any:
+def visible_sheets(source: Source) -> Iterator[tuple[str, Iterator[list[str]]]]:
+    """Yield the name and the rows of each sheet that is not hidden."""
+    with _opened_book(source) as (book, names):
+        for name in names:
+            yield name, _rows(book.get_sheet_by_name(name, load_merged_cells=True))
+
+
+@contextmanager
+def _opened_book(source: Source) -> Iterator[tuple[Any, list[str]]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     assert isinstance(source.content, bytes)
@@ -49,7 +58,18 @@ def _find_sheet(source: Source) -> Any:
         _check_extent(source)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        yield (
+            book,
+            [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible],
+        )
+    except CalamineError as error:
+        raise source.error(
+            f"can't be read as a workbook ({error}). Save it again as .xlsx, with no password."
+        ) from None
+
+
+def _find_sheet(source: Source) -> Any:
+    with _opened_book(source) as (book, names):
         source.parsed["sheets"] = names
         if source.sheet is not None:
             names = [name for name in book.sheet_names if name.casefold() == source.sheet.strip().casefold()]
@@ -67,10 +87,6 @@ def _find_sheet(source: Source) -> Any:
             if own > likeness:
                 best, likeness = [], own
             best += [sheet] if own == likeness else []
-    except CalamineError as error:
-        raise source.error(
-            f"can't be read as a workbook ({error}). Save it again as .xlsx, with no password."
-        ) from None
     if not likeness:
         raise source.error("is empty.")
     if len(best) > 1 and likeness > 1:

@@ -25,7 +25,9 @@ def listing(call: Call) -> dict[str, Any]:
 def about(call: Call, suite: int) -> Any:
     rows = _rows(call)
     if not (found := rows[rows["id"] == suite].to_dict("records")):
-        raise SuiteError("This suite is not here. It may have been deleted: look at the end of the list.")
+        raise SuiteError(
+            "This suite is not here. It may have been deleted: look at the end of the suite list."
+        )
     return found[0]
 
 

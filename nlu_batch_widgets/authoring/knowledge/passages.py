@@ -1,0 +1,78 @@
+"""Puts a document's paragraphs and table rows together into passages."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, zip_longest
+from typing import NamedTuple
+
+LONGEST = 1_500
+_LONGEST_HEADING = 300
+# The best places to cut come first.
+_CUTS = [re.compile(pattern) for pattern in (r"\n", r"[.!?…]\s|[。！？]", r"\s")]
+
+
+class Block(NamedTuple):
+    """A paragraph or a table's row."""
+
+    place: str
+    text: str
+    heading: str = ""
+    """What a passage of it starts with. In an FAQ, that is the question."""
+
+
+class Outline:
+    """The headings that the reader is under."""
+
+    def __init__(self) -> None:
+        self._open: list[tuple[int, str]] = []
+
+    def enter(self, level: int, title: str) -> None:
+        self._open = [*(each for each in self._open if each[0] < level), (level, " ".join(title.split()))]
+
+    def block(self, text: str) -> Block:
+        path = " › ".join(title for _, title in self._open)[-_LONGEST_HEADING:]
+        return Block(path, text, path)
+
+
+def table_lines(rows: Iterable[Sequence[str | None]]) -> Iterator[str]:
+    """Name each cell by its column, so that a row still makes sense far from the table's head."""
+    tidy = ([" ".join((cell or "").split()) for cell in row] for row in rows)
+    filled = [row for row in tidy if any(row)]
+    # Titles above the head have one cell.
+    head = next((place for place, row in enumerate(filled) if sum(map(bool, row)) > 1), len(filled))
+    # A table of two columns and no head, as in "Monday | 9 to 5", gives its first row away by a digit.
+    if head >= len(filled) - 1 or any(re.match(r"\W*\d", cell) for cell in filled[head]):
+        yield from (" | ".join(filter(None, row)) for row in filled)
+        return
+    yield from (" ".join(filter(None, row)) for row in filled[:head])
+    for row in filled[head + 1 :]:
+        named = zip_longest(filled[head], row, fillvalue="")
+        yield "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
+
+
+def passages(blocks: Iterable[Block]) -> Iterator[tuple[str, str]]:
+    """Yield the place and text of each passage. None runs from one place into the next."""
+    for (place, heading), together in groupby(blocks, lambda block: (block.place, block.heading)):
+        room, lines, size = LONGEST - len(heading), list[str](), 0
+        for piece in (piece for block in together for piece in _pieces(block.text, room)):
+            if size + len(piece) >= room and lines:
+                yield place, "\n".join([heading, *lines]).strip()
+                lines, size = [], 0
+            lines.append(piece)
+            size += len(piece) + 1
+        if lines:
+            yield place, "\n".join([heading, *lines]).strip()
+
+
+def _pieces(text: str, room: int) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = start + room - 1
+        if end < len(text):
+            cuts = (
+                found.end() for cut in _CUTS for found in [*cut.finditer(text, start + room // 3, end)][-1:]
+            )
+            end = next(cuts, end)
+        if piece := text[start:end].strip():
+            yield piece
+        start = end

@@ -1,0 +1,21 @@
+"""Workbooks, and tables saved as text."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from ...formats.source import Source
+from ...formats.workbooks import visible_sheets
+from .passages import Block, table_lines
+
+
+def workbook_blocks(source: Source) -> Iterator[Block]:
+    for name, rows in visible_sheets(source):
+        yield from (Block(f"sheet {name}", line, name) for line in table_lines(rows))
+
+
+def delimited_blocks(source: Source) -> Iterator[Block]:
+    head = source.text[:20_000].splitlines()[:20]
+    separator = max(",;\t", key=lambda mark: sum(mark in line for line in head))
+    rows = csv.reader(io.StringIO(source.text, newline=""), delimiter=separator)
+    return (Block("", line) for line in table_lines(rows))

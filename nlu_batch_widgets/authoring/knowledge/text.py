@@ -1,0 +1,37 @@
+"""Plain text and Markdown."""
+
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+
+from ...formats.source import Source
+from .passages import Block, Outline, table_lines
+
+
+def text_blocks(source: Source) -> Iterator[Block]:
+    paragraph: list[str] = []
+    for line in [*source.text.splitlines(), ""]:
+        if line.strip():
+            paragraph.append(line)
+        elif paragraph:
+            yield Block("", "\n".join(paragraph))
+            paragraph = []
+
+
+def markdown_blocks(source: Source) -> Iterator[Block]:
+    # Inline markup is left as it is written: a language model reads it well enough.
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
+    outline, rows, before = Outline(), list[list[str]](), None
+    for token in parser.parse(source.text):
+        if token.type == "tr_open":
+            rows.append([])
+        elif token.type == "table_close":
+            yield from map(outline.block, table_lines(rows))
+            rows = []
+        elif token.type == "inline" and rows:
+            rows[-1].append(token.content)
+        elif before and before.type == "heading_open":
+            outline.enter(int(before.tag[1]), token.content)
+        elif token.content:
+            yield outline.block(token.content)
+        before = token
