@@ -22,6 +22,12 @@ def followed(labels: Iterable[Record], old: str, new: str) -> tuple[tuple[Record
     return tuple(kept), lost
 
 
+def places_of(words: str, text: str) -> list[tuple[int, int]]:
+    """Return where these words stand whole in a text, in any letter case."""
+    found = re.finditer(re.escape(words), text, re.IGNORECASE)
+    return [each.span() for each in found if not any(_cuts(text, *each.span()))]
+
+
 def _by_the_edit(label: Record, old: str, new: str) -> tuple[int, int] | None:
     start, end, growth = label["start"], label["end"], len(new) - len(old)
     shorter = min(len(old), len(new))

@@ -1,9 +1,10 @@
 """A language model behind an OpenAI-compatible API: send it messages, and get a checked reply."""
 
+import copy
 import json
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -16,6 +17,8 @@ from .web.failures import Diagnosis, Refusal, excerpt
 from .web.settings import address, below, checked, optional, required, secret_from
 
 T = TypeVar("T")
+
+FILTERED = "The service's content filter stopped this text."
 
 _AZURE_API_VERSION = "2024-10-21"
 _BILLING = re.compile(
@@ -74,6 +77,7 @@ class ChatModel:
         self._parameters: dict[str, Any] = checked(
             "parameters", {"temperature": 0} if parameters is None else parameters, dict[str, Any], "a table"
         )
+        self._given_parameters = {} if parameters is None else self._parameters
         for name in self._parameters.keys() & {"messages", "model", "stream"}:
             raise TargetError(f"The table parameters can't set {name}.")
         self.endpoint = Endpoint(
@@ -83,6 +87,12 @@ class ChatModel:
             secrets=[key],
             diagnose=self._diagnose,
         )
+
+    def varied(self) -> Self:
+        """Return this model at the server's own temperature, unless the user has set `parameters`."""
+        model = copy.copy(self)
+        model._parameters = self._given_parameters
+        return model
 
     async def reply(
         self, connection: Connection, messages: Sequence[Mapping[str, Any]], **fields: Any
@@ -137,7 +147,7 @@ class ChatModel:
         if any(map(_BILLING.fullmatch, refusal.codes)):
             return Diagnosis("The account's quota or credit is spent: see its billing page.", systemic=True)
         if "content_filter" in refusal.codes:
-            return Diagnosis("The service's content filter stopped this text.")
+            return Diagnosis(FILTERED)
         if refusal.status in (401, 403):
             return Diagnosis("Set key_env to a variable with a key that may use this model.", systemic=True)
         if refusal.status == 404:

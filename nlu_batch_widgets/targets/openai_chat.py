@@ -108,6 +108,10 @@ class OpenAIChat(WebService):
         """Return this model as the judge of answers, at the same pace, with no prompt or tools of its own."""
         return ChatJudge(self._model, self.pace)
 
+    def as_writer(self) -> ChatModel:
+        """Return this model for writing new cases, which should differ from one request to the next."""
+        return self._model.varied()
+
     def asker(self, connection: Connection, suite: Suite) -> Ask:
         if not suite.tests_answers:
             return self._labeller(connection, suite)

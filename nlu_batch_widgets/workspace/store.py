@@ -45,6 +45,9 @@ CREATE TABLE judgements (
     judge TEXT NOT NULL, key TEXT NOT NULL, score REAL NOT NULL, reason TEXT,
     run INTEGER NOT NULL REFERENCES runs, PRIMARY KEY (judge, key)
 ) WITHOUT ROWID;
+CREATE TABLE suggestions (
+    suite INTEGER NOT NULL REFERENCES suites, id TEXT NOT NULL, content BLOB NOT NULL, UNIQUE (suite, id)
+);
 CREATE INDEX answers_of_a_run ON answers (run)
 """
 

@@ -36,6 +36,7 @@ def erase(store: Store, suite_id: int) -> None:
             "judgements": f"run IN ({_ITS_RUNS})",
             "snapshots": f"run IN ({_ITS_RUNS})",
             "runs": f"id IN ({_ITS_RUNS})",
+            "suggestions": "suite = :suite",
             "uploads": "suite = :suite",
             "revisions": "suite = :suite",
             "contents": f"id NOT IN ({_IN_USE})",
