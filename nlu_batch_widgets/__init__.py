@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .analysis.cross_validation import cross_validate
     from .errors import SuiteError, TargetError
     from .formats import load_run, load_suite
     from .prediction import Entity, Prediction
@@ -28,6 +29,7 @@ __all__ = [
     "TargetError",
     "Workbench",
     "Workspace",
+    "cross_validate",
     "judge",
     "load_run",
     "load_suite",
@@ -48,6 +50,7 @@ _HOMES = {
     "TargetError": "errors",
     "Workbench": "widgets.workbench",
     "Workspace": "workspace",
+    "cross_validate": "analysis.cross_validation",
     "judge": "running",
     "load_run": "formats",
     "load_suite": "formats",

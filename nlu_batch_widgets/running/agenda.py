@@ -5,7 +5,7 @@ import os
 import uuid
 from collections import deque
 
-from ..frames import plain, where
+from ..frames import Array, plain, where
 from ..identity import conversations
 from ..run import Run
 from ..suite import Suite
@@ -41,13 +41,23 @@ def setting_for(suite: Suite, profile: Profile | None) -> Setting:
 
 class Agenda:
     def __init__(
-        self, run: Run, profile: Profile | None, *, retry_errors: bool, converses: bool, acts: bool
+        self,
+        run: Run,
+        profile: Profile | None,
+        *,
+        retry_errors: bool,
+        converses: bool,
+        acts: bool,
+        among: Array | None,
     ) -> None:
         suite, said = run.suite, run.predictions
         asked = said["asked"].to_numpy()
         retried = said["error"].notna().to_numpy() & retry_errors
         wanted = ~asked | retried
         self.conversations = {turns[0]: turns for turns in conversations(suite.cases)} if converses else {}
+        if among is not None:
+            wanted &= among
+            self.conversations = {first: turns for first, turns in self.conversations.items() if among[first]}
         self.abandoned: list[Answer] = []
         """The later turns of conversations that an agent has begun, and so can't be taken through again."""
         openers = wanted.copy()

@@ -8,12 +8,13 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import counted
+from ..frames import Array
 from ..run import Run
 from .agenda import Agenda
 from .answers import with_answers
 from .callers import Jobs, start_thread
 from .engine import Engine, Save
-from .plans import checked_pace, plan_for, profile_of
+from .plans import Relay, checked_pace, plan_for, profile_of
 from .progress import Progress, progress_display
 
 _REDRAW_SECONDS = 0.1
@@ -28,16 +29,26 @@ def complete(
     progress: Progress = None,
     label: str | None = None,
     executor: Executor | None = None,
+    among: Array | None = None,
     **pace: Any,
 ) -> Run:
-    """Ask what the run lacks, and return it as it stands when that ends, however it ends."""
+    """Ask what the run lacks, or that part `among` marks, and return it as it stands when that ends."""
+    if isinstance(target, Relay):
+        options = {"retry_errors": retry_errors, "progress": progress, "executor": executor}
+        return _relayed(run, target, save, options | pace)
     jobs = Jobs()
     plan = plan_for(target, run.suite, jobs, executor, checked_pace(**pace))
     agenda = Agenda(
-        run, profile_of(target), retry_errors=retry_errors, converses=plan.converses, acts=plan.acts
+        run,
+        profile_of(target),
+        retry_errors=retry_errors,
+        converses=plan.converses,
+        acts=plan.acts,
+        among=among,
     )
     engine = Engine(agenda, plan, save)
-    with progress_display(progress, label, engine, len(run) - agenda.size, len(run)) as redraw:
+    later = 0 if among is None else int((~among & ~run.predictions["asked"]).sum())
+    with progress_display(progress, label, engine, len(run) - agenda.size - later, len(run)) as redraw:
         _wait_for(engine, jobs, redraw)
     run = replace(with_answers(run, engine.tables), stopped="", stop_reason="")
     if engine.outage:
@@ -48,6 +59,22 @@ def complete(
         )
     elif engine.done < agenda.size:
         run.stopped = "cancelled" if engine.cancelled else "partial"
+    return run
+
+
+def _relayed(run: Run, relay: Relay, save: Save | None, options: dict[str, Any]) -> Run:
+    run = replace(run, stopped="", stop_reason="")
+    for label, among, make_target in relay.legs(run.suite):
+        said = run.predictions[among]
+        if said["asked"].all() and not (options["retry_errors"] and said["error"].count()):
+            continue
+        try:
+            target = make_target()
+        except KeyboardInterrupt:
+            return replace(run, stopped="partial")
+        run = complete(run, target, save, label=label, among=among, **options)
+        if run.stopped:
+            break
     return run
 
 

@@ -1,7 +1,7 @@
 """Works out how to call a target, and what to record about it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import quoted
+from ..frames import Array
 from ..methods import with_methods
 from ..run import Run
 from ..suite import Suite
@@ -37,6 +38,15 @@ class NamedTarget:
     entities: tuple[str, ...] = ()
     pace: dict[str, Any] = field(default_factory=dict)
     profile: Profile | None = None
+
+
+@dataclass
+class Relay:
+    """Several targets, each made when its turn comes and asked its own cases."""
+
+    name: str
+    legs: Callable[[Suite], Iterable[tuple[str, Array, Callable[[], Any]]]]
+    """Gives each one's title, a mask of its cases, and what makes it."""
 
 
 def profile_of(target: Any) -> Profile | None:

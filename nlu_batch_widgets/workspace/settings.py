@@ -13,7 +13,7 @@ from typing import Any
 
 from ..errors import TargetError, listed, quoted
 from ..formats import load_suite
-from ..running.plans import PACE_SETTINGS, NamedTarget, checked_pace
+from ..running.plans import PACE_SETTINGS, NamedTarget, Relay, checked_pace
 from ..targets import SECRET_SETTINGS, SERVICES
 from ..targets.base import Profile, Service
 from ..targets.secrets import without_secrets
@@ -21,7 +21,7 @@ from ..targets.web.settings import reject_unknown, secret_from
 
 FILE = "nlu-batch.toml"
 DEVELOPMENT, PUBLISHED = "development", "published"
-BUILT_IN = "built-in"
+BUILT_IN, CROSS_VALIDATION = "built-in", "cross-validation"
 
 # What can't be asked of a bot, so may be declared for any target.
 _ONLY_DECLARED = ("train", "description", "instructions", "capabilities", "topics")
@@ -42,8 +42,8 @@ class Settings:
         except ValueError as error:
             raise TargetError(f"{FILE} is not valid TOML in UTF-8: {error}.") from None
         self._targets, self._profiles = self._tables_under("targets"), self._tables_under("profiles")
-        if BUILT_IN in self._targets:
-            raise TargetError(f"{FILE}: {BUILT_IN} names the built-in model. Give your target another name.")
+        for name in self._targets.keys() & {BUILT_IN, CROSS_VALIDATION}:
+            raise TargetError(f"{FILE}: {name} names the built-in model. Give your target another name.")
         if for_visitors:
             self._profiles = {
                 name: table for name, table in self._profiles.items() if table.get("dashboard") is True
@@ -78,6 +78,8 @@ class Settings:
 
     def outline(self, name: str, version: str, profile: str | None = None) -> Any:
         """Return the target with its settings checked, but with no code loaded and no model trained."""
+        if name == CROSS_VALIDATION:
+            return _cross_validation(version, profile)
         kind, table = self._table(name, version)
         credentials, persona = self._profile(profile) if profile else ({}, None)
         with _placed(f"targets.{name}"):
@@ -108,7 +110,9 @@ class Settings:
             return credentials, Profile(name, dict(table.get("variables", {})))
 
     def target(self, name: str, version: str, profile: str | None = None) -> Any:
-        target, (kind, table) = self.outline(name, version, profile), self._table(name, version)
+        if isinstance(target := self.outline(name, version, profile), Relay):
+            return target
+        kind, table = self._table(name, version)
         if kind == "python":
             target.target = self._imported(name, table["function"])
         elif kind == "baseline":
@@ -179,6 +183,14 @@ def _placed(heading: str) -> Iterator[None]:
         yield
     except (TargetError, TypeError, ValueError) as error:
         raise TargetError(f"{FILE}, [{heading}]: {without_secrets(str(error))}") from None
+
+
+def _cross_validation(version: str, profile: str | None) -> Relay:
+    from ..analysis.cross_validation import in_folds
+
+    if profile or version not in (DEVELOPMENT, ""):
+        raise TargetError("Cross-validation has no profiles and no published version.")
+    return in_folds(name=CROSS_VALIDATION)
 
 
 def _kind(table: Table) -> str:

@@ -18,7 +18,7 @@ from ..suite import Suite
 from . import advice, built_in, execution, standby
 from .edits import SuiteEdits
 from .records import RunRecords
-from .settings import BUILT_IN, DEVELOPMENT
+from .settings import BUILT_IN, CROSS_VALIDATION, DEVELOPMENT
 from .shelf import SuiteKey
 
 
@@ -64,7 +64,7 @@ class Workspace(RunRecords, SuiteEdits):
         """Run a suite, or a stored one by name or id, saving each result as it arrives.
 
         Args:
-            target: A name in `nlu-batch.toml`, `built-in`, or anything that `run_suite` takes.
+            target: A name in `nlu-batch.toml`, `built-in`, `cross-validation`, or what `run_suite` takes.
             train: The stored suite that `built-in` learns from.
             reuse: An earlier run, whose answers are kept for the cases that have not changed.
             retry_errors: Of those, ask again the ones that ended in errors.
@@ -129,7 +129,9 @@ class Workspace(RunRecords, SuiteEdits):
     def warm_up(self, target: str) -> None:
         """Get a process ready, so that a run of this target in the next two minutes starts at once."""
         if self._store.folder.exists():
-            standby.keep_one_ready(self.folder, *["..targets.baseline"] * (target == BUILT_IN))
+            standby.keep_one_ready(
+                self.folder, *["..targets.baseline"] * (target in (BUILT_IN, CROSS_VALIDATION))
+            )
 
     def training_suites(self, suite: SuiteKey | None = None) -> pd.DataFrame:
         """Return the suites that the built-in model can learn from, the best for this suite first.
@@ -173,7 +175,9 @@ class Workspace(RunRecords, SuiteEdits):
         model = built_in.outline_for(facts) if facts["train_token"] else None
         if model and target not in (None, BUILT_IN):
             raise TargetError(f"Run {run_id} asked the built-in model, so nothing else can finish it.")
-        if (target is None or background) and not (facts["version"] or model):
+        if (target is None or background) and not (
+            facts["version"] or model or facts["target"] == CROSS_VALIDATION
+        ):
             raise TargetError(
                 f"Run {run_id} was of a Python object. Give it again: resume({run_id}, target)."
             )

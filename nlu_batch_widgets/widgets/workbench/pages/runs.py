@@ -4,7 +4,7 @@ from typing import Any
 
 from ....errors import SuiteError, TargetError
 from ....workspace.runs import SERIES
-from ....workspace.settings import BUILT_IN, DEVELOPMENT
+from ....workspace.settings import BUILT_IN, CROSS_VALIDATION, DEVELOPMENT
 from ....workspace.wording import fit_to_show
 from ..actions import Call, action
 from ..failures import described
@@ -23,7 +23,10 @@ def offer(call: Call, suite: int | None = None) -> dict[str, Any]:
     teachers = workspace.training_suites(suite)
     kept = {} if suite is None else workspace.choices(suite)
     fitting = teachers if suite is None else teachers[teachers["shared"] > 0]
-    target = kept["target"] if kept.get("target") in [*targets, BUILT_IN] else next(iter(targets), BUILT_IN)
+    # With nothing else to learn from, a suite can still be tested on itself, a part at a time.
+    model = CROSS_VALIDATION if suite is not None and fitting.empty else BUILT_IN
+    known = kept.get("target") in [*targets, BUILT_IN, CROSS_VALIDATION]
+    target = kept["target"] if known else next(iter(targets), model)
     versions = list(targets.get(target, ()))
     chosen = {
         "target": target,
@@ -33,13 +36,12 @@ def offer(call: Call, suite: int | None = None) -> dict[str, Any]:
         if kept.get("train") in set(teachers["id"])
         else next(iter(fitting["id"]), None),
     }
-    mattering = ("target", "train") if target == BUILT_IN else ("target", "versions", "profile")
     return {
         "targets": list(targets.items()),
         "profiles": profiles,
-        "teachers": teachers,
+        "teachers": teachers[teachers["id"] != suite],
         "chosen": chosen,
-        "remembered": all(kept.get(name) == chosen[name] for name in mattering),
+        "remembered": all(kept.get(name) == chosen[name] for name in ("target", *_settings_of(target))),
         "fault": fault,
     }
 
@@ -69,14 +71,12 @@ def start(
     train: int | None = None,
     notes: str = "",
 ) -> list[int]:
-    if versions == [] and target != BUILT_IN:
+    if versions == [] and "versions" in _settings_of(target):
         raise TargetError("Tick at least one version.")
     versions = list(dict.fromkeys(versions or [DEVELOPMENT]))
     started = call.workspace.start_each(suite, target, versions, profile=profile, train=train, notes=notes)
-    choices: dict[str, Any] = (
-        {"train": train} if target == BUILT_IN else {"versions": versions, "profile": profile}
-    )
-    call.workspace.remember(suite, target=target, **choices)
+    choices = {"train": train, "versions": versions, "profile": profile}
+    call.workspace.remember(suite, target=target, **{name: choices[name] for name in _settings_of(target)})
     return started
 
 
@@ -111,6 +111,10 @@ def resume(call: Call, run: int, retry_errors: bool = False) -> None:
 @action()
 def note(call: Call, run: int, notes: str) -> None:
     call.workspace.set_notes(run, notes)
+
+
+def _settings_of(target: str) -> tuple[str, ...]:
+    return {BUILT_IN: ("train",), CROSS_VALIDATION: ()}.get(target, ("versions", "profile"))
 
 
 def _for_page(call: Call, run: dict[str, Any]) -> dict[str, Any]:

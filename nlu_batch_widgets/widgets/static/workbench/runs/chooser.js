@@ -9,6 +9,9 @@ import { bar, dropdown, field, keyed, redraw, tick } from "../kit.js";
 /** @typedef {{target: string, versions: string[], profile: string | null, train: number | null}} Choice */
 
 export const BUILT_IN = "built-in";
+const CROSS_VALIDATION = "cross-validation";
+/** The targets that need no settings. @type {Record<string, string>} */
+export const MODELS = { [BUILT_IN]: "Built-in model", [CROSS_VALIDATION]: "Built-in model, cross-validated" };
 /** @type {Record<string, string>} */
 export const VERSIONS = { development: "In development", published: "Published" };
 
@@ -27,6 +30,7 @@ export async function targetChooser(page, { suite, several = false, chosen, chan
   const offer = await page.ask("runs.offer", { suite });
   /** @type {Map<string, string[]>} */
   const targets = new Map([...offer.targets, [BUILT_IN, []]]);
+  if (suite) targets.set(CROSS_VALIDATION, []);
   const element = div("runs-chooser");
   /** @type {Choice} */
   const choice = offer.chosen;
@@ -73,12 +77,20 @@ export async function targetChooser(page, { suite, several = false, chosen, chan
   function trainingFields() {
     const options = offer.teachers.map((/** @type {any} */ each) => [
       String(each.id),
-      `${each.id === suite ? "This suite itself" : each.name} · ${counted(each.cases, "case")}`,
+      `${each.name} · ${counted(each.cases, "case")}`,
     ]);
     if (choice.train === null) options.unshift(["", "Choose a suite…"]);
     const teacher = select("Learns from", options, String(choice.train ?? ""), (id) => choose({ train: Number(id) || null }));
-    const importing = page.button("Import a training file", importTraining, { kind: choice.train ? "quiet" : "", picture: "upload" });
-    return [offer.teachers.length > 0 && teacher, keyed("import", importing)];
+    return [offer.teachers.length > 0 && teacher, importButton(Boolean(choice.train))];
+  }
+
+  /** @param {boolean} quiet */
+  const importButton = (quiet) =>
+    keyed("import", page.button("Import a training file", importTraining, { kind: quiet ? "quiet" : "", picture: "upload" }));
+
+  function foldFields() {
+    const text = "The suite is cut into five parts, and each is answered by a model that has learnt from the other four.";
+    return [importButton(true), div("runs-help muted", text)];
   }
 
   async function importTraining() {
@@ -89,19 +101,24 @@ export async function targetChooser(page, { suite, several = false, chosen, chan
   const help = offer.fault ? bar("warning", `Only the built-in model can be chosen. ${offer.fault}`) : !offer.targets.length && howToAdd();
 
   function draw() {
-    const names = [...targets.keys()].map((name) => /** @type {[string, string]} */ ([name, name === BUILT_IN ? "Built-in model" : name]));
+    const names = [...targets.keys()].map((name) => /** @type {[string, string]} */ ([name, MODELS[name] ?? name]));
     const fields =
       choice.target === BUILT_IN
         ? trainingFields()
-        : [versions().length > 1 && versionField(), offer.profiles.length > 0 && profileField()];
+        : choice.target === CROSS_VALIDATION
+          ? foldFields()
+          : [versions().length > 1 && versionField(), offer.profiles.length > 0 && profileField()];
     redraw(element, select("Target", names, choice.target, (target) => choose({ target })), ...fields, help);
   }
 
   /** @returns {Choice} */
-  const value = () => (choice.target === BUILT_IN ? { ...choice, versions: [], profile: null } : { ...choice, train: null });
+  function value() {
+    const train = choice.target === BUILT_IN ? choice.train : null;
+    return choice.target in MODELS ? { ...choice, versions: [], profile: null, train } : { ...choice, train };
+  }
 
   function lack() {
-    if (choice.target !== BUILT_IN) return choice.versions.length ? "" : "Tick at least one version.";
+    if (choice.target !== BUILT_IN) return choice.versions.length || choice.target === CROSS_VALIDATION ? "" : "Tick at least one version.";
     return choice.train ? "" : "The built-in model needs other labelled examples to learn from. Import a training file, or choose a suite.";
   }
 

@@ -1,13 +1,13 @@
 /** What a run's card says. Each function takes what `Workspace.progress` returns. */
 
 import { counted, whole } from "../../shared/format.js";
-import { BUILT_IN, VERSIONS } from "./chooser.js";
+import { MODELS, VERSIONS } from "./chooser.js";
 
 /** Whether every case was asked, and there is something to read. @param {any} run */
 export const hasResults = (run) => run.status.startsWith("success");
 
 /** @param {any} run */
-export const titleOf = (run) => (run.target === BUILT_IN ? "Built-in model" : run.target || "Recorded answers");
+export const titleOf = (run) => MODELS[run.target] ?? (run.target || "Recorded answers");
 
 /** @param {any} run */
 export const detailsOf = (run) =>
