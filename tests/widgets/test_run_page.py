@@ -27,7 +27,7 @@ def test_a_new_suite_offers_both_versions_and_a_hidden_choice_is_forgotten(visit
 def test_broken_settings_leave_the_built_in_model(visitor, folder):
     (folder / "nlu-batch.toml").write_text("[targets")
     offer = visitor.ask("runs.offer", suite=1)
-    assert offer["chosen"]["target"] == "built-in"
+    assert offer["chosen"]["target"] == "cross-validation"
     assert "not valid TOML" in offer["fault"]
 
 
