@@ -27,7 +27,7 @@ _DENSE_SHARE = 0.125
 _EMPTY_TEXT_WEIGHT = 10.0
 
 
-class _Plane(NamedTuple):
+class Plane(NamedTuple):
     columns: Array
     weights: Array
     offset: float
@@ -36,7 +36,7 @@ class _Plane(NamedTuple):
 class Planes:
     """A class scores about 1 on its own cases, and -1 or less on others and on unfamiliar text."""
 
-    def __init__(self, planes: list[_Plane], features: int) -> None:
+    def __init__(self, planes: list[Plane], features: int) -> None:
         starts = np.cumsum([0, *(len(plane.columns) for plane in planes)])
         values = np.concatenate([plane.weights for plane in planes], dtype=np.float32)
         rows = np.concatenate([plane.columns for plane in planes])
@@ -63,7 +63,7 @@ def fit_planes(vectors: Matrix, classes: Array, class_count: int) -> Planes:
     sizes = np.bincount(classes)
     # Small classes get more say, or a large one would win every doubtful case.
     importance = np.sqrt(np.median(sizes) / sizes)[classes]
-    planes: list[_Plane] = []
+    planes: list[Plane] = []
     with warnings.catch_warnings(), config_context(assume_finite=True, skip_parameter_validation=True):
         # Contradictory labels can keep the solver from settling, and its last plane is still a good one.
         warnings.simplefilter("ignore", ConvergenceWarning)
@@ -73,7 +73,7 @@ def fit_planes(vectors: Matrix, classes: Array, class_count: int) -> Planes:
     return Planes(planes, vectors.shape[1])
 
 
-def _fit_block(vectors: Matrix, members: list[Array], importance: Array) -> list[_Plane]:
+def _fit_block(vectors: Matrix, members: list[Array], importance: Array) -> list[Plane]:
     planes = [_centre(vectors[own]) for own in members]
     studied = [own.copy() for own in members]
     unsettled = list(range(len(members)))
@@ -100,13 +100,13 @@ def _fit_block(vectors: Matrix, members: list[Array], importance: Array) -> list
     return planes
 
 
-def _centre(vectors: Matrix) -> _Plane:
+def _centre(vectors: Matrix) -> Plane:
     """Return a plane that scores likeness to these vectors: the first guess at a class's rivals."""
     compact, used = _used_columns(vectors)
-    return _Plane(used, np.asarray(compact.mean(axis=0)).ravel(), 0.0)
+    return Plane(used, np.asarray(compact.mean(axis=0)).ravel(), 0.0)
 
 
-def _solve(vectors: Matrix, own: Array, importance: Array) -> _Plane:
+def _solve(vectors: Matrix, own: Array, importance: Array) -> Plane:
     compact, used = _used_columns(vectors)
     # An empty text joins the rivals, so no class wins by default and a lone class has something to beat.
     compact.resize(len(own) + 1, max(len(used), 1))
@@ -114,7 +114,7 @@ def _solve(vectors: Matrix, own: Array, importance: Array) -> _Plane:
     machine.fit(compact, np.append(own, False), sample_weight=np.append(importance, _EMPTY_TEXT_WEIGHT))
     weights = machine.coef_[0, : len(used)]
     kept = np.abs(weights) > 1e-3
-    return _Plane(used[kept], weights[kept].astype(np.float32), machine.intercept_[0])
+    return Plane(used[kept], weights[kept].astype(np.float32), machine.intercept_[0])
 
 
 def _used_columns(vectors: Matrix) -> tuple[Matrix, Array]:
