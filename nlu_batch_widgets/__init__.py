@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .analysis.cross_validation import cross_validate
+    from .analysis.training import what_to_train
     from .errors import SuiteError, TargetError
     from .formats import load_run, load_suite
     from .prediction import Entity, Prediction
@@ -35,6 +36,7 @@ __all__ = [
     "load_suite",
     "run_suite",
     "score",
+    "what_to_train",
 ]
 
 # Names load on first use, so that importing the package costs no pandas, model or widget library.
@@ -56,6 +58,7 @@ _HOMES = {
     "load_suite": "formats",
     "run_suite": "running",
     "score": "scoring",
+    "what_to_train": "analysis.training",
 }
 _SUBPACKAGES = ("demo", "targets")
 

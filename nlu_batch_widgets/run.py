@@ -1,6 +1,7 @@
 """A run holds a snapshot of its suite and what the target really said. No threshold is applied."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal, Self
@@ -93,6 +94,9 @@ class Run:
     id: int | None = None
     """Its number in the workspace that it came from."""
 
+    training: Suite | Callable[[], Suite] | None = None
+    """What trained the target, or a way to read it when it is wanted. It is never saved with the run."""
+
     def __post_init__(self) -> None:
         self.predictions = conform(self.predictions, PREDICTION_COLUMNS)
         self.entities = conform(self.entities, FOUND_COLUMNS)
@@ -115,6 +119,11 @@ class Run:
             size = f"{self.predictions['asked'].sum():,} of {size}"
         errors = counted(int(self.predictions["error"].count()), "error")
         return f"<Run of {self.suite.name!r} on {self.target!r}: {self.status}, {size}, {errors}>"
+
+    @property
+    def train(self) -> Suite | None:
+        """The suite that trained the target, where that is known."""
+        return self.training() if callable(self.training) else self.training
 
     @property
     def partial(self) -> bool:

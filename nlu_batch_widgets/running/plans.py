@@ -109,7 +109,13 @@ def unasked_run(suite: Suite, target: Any, methods: str | Iterable[str] | None =
     suite = with_methods(suite, methods)
     frames = {name: getattr(suite, name).copy(deep=False) for name in ("cases", "entities", "problems")}
     unasked = pd.DataFrame({"asked": np.zeros(len(suite), bool)})
-    return Run(replace(suite, **frames), unasked, started=datetime.now(UTC), **target_facts(target))
+    facts = target_facts(target) | {"training": training_of(target)}
+    return Run(replace(suite, **frames), unasked, started=datetime.now(UTC), **facts)
+
+
+def training_of(target: Any) -> Suite | None:
+    train = getattr(target.target if isinstance(target, NamedTarget) else target, "train", None)
+    return train if isinstance(train, Suite) else None
 
 
 def target_facts(target: Any) -> dict[str, Any]:

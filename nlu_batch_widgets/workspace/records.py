@@ -2,17 +2,18 @@
 
 import time
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ..errors import SuiteError
+from ..errors import SuiteError, TargetError
 from ..formats.saved_runs import packed
 from ..methods import Methods
 from ..run import Run, checked_notes
-from ..running.plans import checked_pace
+from ..running.plans import checked_pace, training_of
 from ..running.progress import Progress
 from ..scoring import Report, score
-from . import advice, built_in, corrections, execution, live, runs
+from . import advice, built_in, corrections, execution, live, runs, teachers
 from .shelf import SuiteKey, SuiteShelf
 
 _POLL_SECONDS = 0.1
@@ -21,7 +22,7 @@ _POLL_SECONDS = 0.1
 class RunRecords(SuiteShelf):
     def load_run(self, run_id: int) -> Run:
         """Return a run as it stands now, finished or not."""
-        return runs.read(self._store, self._facts(run_id)["id"])
+        return self._with_training(runs.read(self._store, self._facts(run_id)["id"]))
 
     def progress(self, run_id: int) -> dict[str, Any]:
         """Return a run's row of `runs()`, with how it is getting on. It reads no case, so it can be polled.
@@ -71,7 +72,9 @@ class RunRecords(SuiteShelf):
         if seen.run.id is None:
             raise SuiteError("This run is not from a workspace. Store it with add_run, and give its id.")
         parts = [accept] if isinstance(accept, str) else accept
-        return corrections.correct(self._store, self._facts(seen.run.id), seen, case, parts, labels)
+        report = corrections.correct(self._store, self._facts(seen.run.id), seen, case, parts, labels)
+        self._with_training(report.run)
+        return report
 
     def drop_if_undone(self, run_id: int) -> int:
         """Remove a rescored run that no longer differs from its source. Return the id of the one to show."""
@@ -89,7 +92,8 @@ class RunRecords(SuiteShelf):
         """Judge what a stored run lacks, by default with `[llm]`, and keep the judgements in it."""
         run_id = self._facts(run_id)["id"]
         model, options = self.language_model() if judge is None else judge, checked_pace(**pace)
-        return execution.judge_stored(self._store, run_id, model, methods, progress=progress, **options)
+        judged = execution.judge_stored(self._store, run_id, model, methods, progress=progress, **options)
+        return self._with_training(judged)
 
     def wait(self, run_id: int, timeout: float | None = None) -> Run:
         """Return a run once it is no longer running, or as it stands after `timeout` seconds."""
@@ -114,6 +118,20 @@ class RunRecords(SuiteShelf):
         self._facts(run_id)
         with self._store.writing() as db:
             runs.update(db, int(run_id), notes=checked_notes(notes))
+
+    def _with_training(self, run: Run, target: Any = None) -> Run:
+        """Tell a stored run where its target's training data is. Nothing is read until it is wanted."""
+        facts = self._facts(run.id or 0)
+        if facts["train_id"] is not None:
+            run.training = teachers.StoredSuite(self, facts["train_id"], facts["train_revision"])
+        elif (known := training_of(target)) is not None:
+            run.training = known
+        elif facts["version"]:
+            # Results stay readable when their target is gone from the settings, or those are broken.
+            with suppress(TargetError):
+                path = self._settings().declared_train(facts["target"], facts["version"])
+                run.training = path and teachers.DeclaredFile(path, facts["target"])
+        return run
 
     def _require_storable(self, run: Run) -> None:
         advice.require_cases(run.suite)

@@ -67,6 +67,11 @@ class Settings:
         lists = [table[kind] for table in self._targets.values() if isinstance(table.get(kind), list | dict)]
         return [name for names in lists for name in names if isinstance(name, str)]
 
+    def declared_train(self, name: str, version: str) -> Path | None:
+        """Return the file that a target says it was trained on."""
+        train = self._table(name, version)[1].get("train")
+        return self._folder / train if isinstance(train, str) else None
+
     def profiles(self) -> list[str]:
         return list(self._profiles)
 

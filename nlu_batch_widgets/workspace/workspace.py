@@ -87,7 +87,8 @@ class Workspace(RunRecords, SuiteEdits):
         }
         run = self._new_run(suite, target, notes, reuse)
         with execution.claimed(self._store, run, built_in.training_of(target)) as run_id:
-            return announced(execution.carry_out(self._store, run_id, lambda: target, judge, **options))
+            run = execution.carry_out(self._store, run_id, lambda: target, judge, **options)
+            return announced(self._with_training(run, target))
 
     def start(
         self,
@@ -198,7 +199,8 @@ class Workspace(RunRecords, SuiteEdits):
             require_same_target(earlier, unasked_run(earlier.suite, target))
         options |= {"progress": progress, "executor": executor}
         with execution.claimed(self._store, run_id):
-            return announced(execution.carry_out(self._store, run_id, lambda: target, judge, **options))
+            run = execution.carry_out(self._store, run_id, lambda: target, judge, **options)
+            return announced(self._with_training(run, target))
 
     def add_demo(self) -> list[int]:
         """Store the demo's suites, start the built-in model on its tests, and return those runs' ids."""

@@ -1,6 +1,6 @@
 """Near-copies: utterances that differ only in case, punctuation, spacing, small talk or one typo."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...frames import Array
 from .edits import one_edit_apart
+from .pacing import paced
 from .spelling import gist, plain
 from .typos import is_typo
 
@@ -22,7 +23,7 @@ class _Forms:
         self.first_rows: dict[str, int] = {}
         self.rows: list[int] = []
         form_of_text: dict[str, int] = {}
-        for row, text in enumerate(self.texts):
+        for row, text in paced(enumerate(self.texts)):
             if text not in form_of_text:
                 words = plain(text)
                 form_of_text[text] = self.numbers.setdefault(words.replace(" ", ""), len(self.words))
@@ -34,8 +35,8 @@ class _Forms:
         self.of_text = np.array([form_of_text[text] for text in self.texts], np.int64)
 
     def vocabulary(self, fewest_uses: int) -> set[str]:
-        uses = pd.Series(" ".join(self.words).split(), dtype="str").value_counts()
-        return set(uses.index[uses >= fewest_uses].tolist())
+        uses = Counter(word for words in paced(self.words) for word in words.split())
+        return {word for word, count in uses.items() if count >= fewest_uses}
 
 
 def as_list(texts: Iterable[str]) -> list[str]:
@@ -59,13 +60,13 @@ def near_copies(texts: Iterable[str], among: Iterable[str]) -> pd.DataFrame:
         if match[form] < 0 and is_typo(ours.words[form], theirs.words[other], known):
             match[form] = other
     gists = _first_by_gist(theirs)
-    for form in left:
+    for form in paced(left):
         if match[form] < 0:
             match[form] = gists.get(gist(ours.words[form]), -1)
 
     similarity = [
         _similarity(letters, theirs.letters[other]) if other >= 0 else 0.0
-        for letters, other in zip(ours.letters, match, strict=True)
+        for letters, other in paced(zip(ours.letters, match, strict=True))
     ]
     position = np.array([*theirs.rows, -1])[np.array(match, np.int64)][ours.of_text]
     same = np.array([theirs.first_rows.get(text, -1) for text in ours.texts], np.int64)
@@ -113,11 +114,12 @@ def near_groups(texts: Iterable[str]) -> Array:
 
 
 def _listed(pairs: tuple[Array, Array]) -> Iterator[tuple[int, int]]:
-    return zip(pairs[0].tolist(), pairs[1].tolist(), strict=True)
+    return paced(zip(pairs[0].tolist(), pairs[1].tolist(), strict=True))
 
 
 def _first_by_gist(forms: _Forms) -> dict[str, int]:
-    return {key: form for form, words in reversed(list(enumerate(forms.words))) if (key := gist(words))}
+    last_first = paced(reversed(range(len(forms.words))))
+    return {key: form for form in last_first if (key := gist(forms.words[form]))}
 
 
 def _similarity(ours: str, theirs: str) -> float:

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from ...frames import Array
+from .pacing import paced
 
 _BASE = 0x9E3779B97F4A7C15
 _INVERSE = np.uint64(pow(_BASE, -1, 2**64))
@@ -71,14 +72,14 @@ def one_edit_apart(left: Sequence[str], right: Sequence[str]) -> Pairs:
     found = [np.empty(0, np.int64)]
     for length, block in _by_length(left).items():
         for other in filter(None, map(theirs.get, (length - 1, length, length + 1))):
-            for ours, others in _matches(block, other):
+            for ours, others in paced(_matches(block, other), 1):
                 found.append(np.unique(block.rows[ours] * len(right) + other.rows[others]))
     return np.divmod(np.unique(np.concatenate(found)), max(1, len(right)))
 
 
 def _by_length(strings: Sequence[str]) -> dict[int, _Block]:
     rows: dict[int, list[int]] = {}
-    for row, string in enumerate(strings):
+    for row, string in paced(enumerate(strings)):
         rows.setdefault(len(string), []).append(row)
     return {length: _Block(strings, found) for length, found in rows.items() if length}
 

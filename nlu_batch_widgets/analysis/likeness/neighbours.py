@@ -1,5 +1,6 @@
 """The utterances most like a given one, by the words and parts of words that they share."""
 
+from array import array
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
@@ -10,6 +11,7 @@ from scipy import sparse
 
 from ...frames import Array
 from .copies import as_list
+from .pacing import paced
 from .spelling import plain
 
 # How many shared features one search may count in all, and in one step. A search of a few texts is exact.
@@ -29,13 +31,12 @@ class Neighbours:
         self._uses = np.bincount(counts.indices, minlength=counts.shape[1])
         self._weights = (np.log((counts.shape[0] + 1) / (self._uses + 1)) + 1).astype(np.float32)
         self._vectors = self._weighted(counts)
-        self._holders = self._vectors.T.tocsr()
 
     def nearest(self, texts: Iterable[str], count: int, within: Array | None = None) -> pd.DataFrame:
         """As `nearest`. `within` holds the only positions that may be returned."""
         codes, distinct = pd.factorize(np.array(as_list(texts), object), use_na_sentinel=False)
         queries = self._weighted(self._counted(distinct.tolist(), learn=False))
-        holders = self._holders if within is None else self._vectors[within].T.tocsr()
+        holders = (self._vectors if within is None else self._vectors[within]).T.tocsr()
         effort = max(_LEAST_EFFORT_A_TEXT, _EFFORT // max(1, len(distinct)))
         holders = _first_of_each_row(holders, effort)
         step = max(1, _EFFORT_AT_ONCE // min(effort, max(1, holders.shape[1])))
@@ -52,18 +53,18 @@ class Neighbours:
         asked = pd.DataFrame({"text": np.arange(len(codes)), "code": codes})
         return asked.merge(pd.concat(parts), on="code").drop(columns="code")
 
+    def similarities(self, texts: Iterable[str], within: Array) -> Array:
+        """Return a row for each of a few texts, and a column for each of these positions."""
+        queries = self._weighted(self._counted(as_list(texts), learn=False))
+        alike: Array = (self._vectors[within] @ queries.T).toarray().T.astype(float).round(5).clip(0, 1)
+        return alike
+
     def _counted(self, texts: list[str], *, learn: bool) -> Any:
         """Return a row a text and a column a feature. The last column gathers features never seen."""
-        split = [plain(text).split() if isinstance(text, str) else [] for text in texts]
-        terms = [[*words, *map(" ".join, pairwise(words))] for words in split]
-        codes, distinct = pd.factorize(np.array([term for found in terms for term in found], object))
-        pieces = [_pieces(term) for term in distinct]
-        features = self._features
-        if learn:
-            columns = [features.setdefault(piece, len(features)) for found in pieces for piece in found]
-        else:
-            columns = [features.get(piece, len(features)) for found in pieces for piece in found]
-        return _table(terms, codes, len(distinct)) @ _table(pieces, columns, len(features) + 1)
+        terms: dict[str, int] = {}
+        by_text = _table(map(_terms, paced(texts)), terms, learn=True)
+        by_term = _table(map(_pieces, paced(terms)), self._features, learn=learn)
+        return by_text[:, :-1] @ by_term
 
     def _weighted(self, counts: Any) -> Any:
         counts.data = np.sqrt(counts.data) * self._weights[counts.indices]
@@ -82,6 +83,11 @@ def nearest(texts: Iterable[str], among: Iterable[str], count: int = 3) -> pd.Da
     return Neighbours(among).nearest(texts, count)
 
 
+def _terms(text: str) -> list[str]:
+    words = plain(text).split() if isinstance(text, str) else []
+    return [*words, *map(" ".join, pairwise(words))]
+
+
 def _pieces(term: str) -> list[str]:
     if " " in term:
         return [term]
@@ -89,10 +95,14 @@ def _pieces(term: str) -> list[str]:
     return [marked, *(marked[start : start + _PIECE] for start in range(len(marked) - _PIECE + 1))]
 
 
-def _table(rows: list[list[str]], columns: Any, width: int) -> Any:
-    ends = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    cells = np.ones(ends[-1], np.float32), np.asarray(columns, np.int32), ends
-    return sparse.csr_array(cells, shape=(len(rows), width))
+def _table(rows: Iterable[list[str]], numbers: dict[str, int], *, learn: bool) -> Any:
+    number = numbers.setdefault if learn else numbers.get
+    columns, ends = array("i"), array("i", [0])
+    for row in rows:
+        columns.extend([number(name, len(numbers)) for name in row])
+        ends.append(len(columns))
+    cells = np.ones(len(columns), np.float32), np.array(columns), np.array(ends)
+    return sparse.csr_array(cells, shape=(len(ends) - 1, len(numbers) + 1))
 
 
 def _first_of_each_row(table: Any, most: int) -> Any:

@@ -1,6 +1,8 @@
 """The built-in model as users meet it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 from ...errors import Remedy, SuiteError, counted, quoted
 from ...prediction import Prediction
@@ -40,6 +42,9 @@ class Baseline:
     answers: tuple[str, ...]
     """The responses that it can give, besides declining."""
 
+    train: Suite | None
+    """The suite that it learned from. A copy sent to another process goes without."""
+
     def __init__(self, train: Suite, *, semantic: bool | Source = False) -> None:
         if not isinstance(train, Suite):
             raise TypeError(
@@ -71,7 +76,11 @@ class Baseline:
                     "Label its cases, or choose another suite to learn from.",
                 ),
             )
+        self.train = replace(train)
         self._trained_on = f"{counted(len(train), 'case')} of {train.name!r}"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"train": None}
 
     def __repr__(self) -> str:
         intents = counted(len(self.intents), "intent")
