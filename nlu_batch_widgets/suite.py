@@ -252,6 +252,14 @@ class Suite:
         return replace(self, cases=self.cases.take(positions), entities=entities)
 
 
+def checked_train(train: object) -> Suite:
+    if not isinstance(train, Suite):
+        raise TypeError(
+            f"train must be a Suite, not a {type(train).__name__}. Load it first: train=load_suite(...)."
+        )
+    return train
+
+
 def columns_of(cases: Container[str]) -> dict[str, Kind]:
     """Return the columns that are ours in a frame of cases that has these."""
     return CASE_COLUMNS | ANSWER_COLUMNS if "expected_response" in cases else CASE_COLUMNS

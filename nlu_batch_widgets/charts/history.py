@@ -4,6 +4,7 @@ import altair as alt
 import pandas as pd
 
 from .palette import expression, themed
+from .titles import target_title, version_title
 
 # Each stands out from both the light and the dark surface.
 _COLOURS = ["#5b74f0", "#e08a1e", "#17a398", "#c95bc0", "#8a93a6", "#d9604c", "#7fa62c", "#3aa3d9"]
@@ -16,7 +17,8 @@ def history_points(runs: pd.DataFrame) -> pd.DataFrame:
     `line` names its target, version, profile and training suite.
     """
     scored = runs[runs["pass_rate"].notna()].sort_values(["started", "id"])
-    parts = zip(scored["target"], scored["version"], scored["profile"], scored["train"], strict=True)
+    targets, versions = map(target_title, scored["target"]), map(version_title, scored["version"])
+    parts = zip(targets, versions, scored["profile"], scored["train"], strict=True)
     lines = pd.array([" · ".join(filter(None, names)) for names in parts], dtype="str")
     points = scored.assign(run=scored["id"], line=lines)
     return points[["run", "started", "line", "revision", "pass_rate", "f1"]].reset_index(drop=True)

@@ -13,6 +13,7 @@ Command: TypeAlias = Callable[..., None]
 
 INPUT = click.Path(path_type=Path)
 
+advice = click.option("--advice", is_flag=True, help="Say in full what to train next.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 
 workspace = click.option(

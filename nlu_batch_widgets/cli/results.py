@@ -11,6 +11,7 @@ from ..formats.files import write_whole
 from ..run import Run
 from ..scoring.report import Counting, Report, score
 from ..suite import Suite
+from . import training
 
 _PROBLEMS_SHOWN = 5
 
@@ -43,12 +44,16 @@ def keep_results(report: Report, out: Path) -> None:
         report.run.save(out)
 
 
-def present(*reports: Report, as_json: bool) -> None:
+def present(*reports: Report, as_json: bool, advice: bool = False) -> None:
     """Print a report, or one for each version, and exit with 1 unless every case was answered."""
-    by_version = {report.run.version: report.summary for report in reports}
-    summaries = by_version if len(reports) > 1 else reports[0].summary
-    click.echo(json.dumps(summaries) if as_json else "\n\n".join(map(repr, reports)))
-    if as_json:
+    if not as_json:
+        for number, report in enumerate(reports):
+            click.echo("\n" * (number > 0) + repr(report))
+            training.print_advice(report, in_full=advice)
+    else:
+        summaries = [report.summary | training.json_advice(report, in_full=advice) for report in reports]
+        by_version = dict(zip((report.run.version for report in reports), summaries, strict=True))
+        click.echo(json.dumps(by_version if len(reports) > 1 else summaries[0]))
         for report in reports:
             for error in report.run.predictions["error"].mode().head(1):
                 click.echo(printable(f"The commonest error: {error}"), err=True)

@@ -37,6 +37,7 @@ LATEST = "latest"
 @options.threshold
 @options.counting
 @options.methods
+@options.advice
 @options.out("a table of results")
 @options.reading_options
 @options.as_json

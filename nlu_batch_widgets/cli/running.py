@@ -44,6 +44,7 @@ class Request:
     out: Path | None
     reading: dict[str, Any]
     as_json: bool
+    advice: bool
     _lacking: list[SuiteError] = field(default_factory=list)
 
     def carry_out(self) -> None:
@@ -61,7 +62,7 @@ class Request:
         reports = [scored(run, self.threshold, self.counting) for run in runs]
         if self.out:
             keep_results(reports[0], self.out)
-        present(*reports, as_json=self.as_json)
+        present(*reports, as_json=self.as_json, advice=self.advice)
 
     def _suite(self, path: Path, workspace: Workspace | None = None) -> Suite:
         if workspace and not path.exists() and str(path) in set(workspace.suites()["name"]):

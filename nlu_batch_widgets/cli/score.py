@@ -7,12 +7,16 @@ import click
 
 from . import options
 
+_ONE_FILES = {"format", "sheet", "columns"}
+
 
 @click.command()
 @click.argument("path", metavar="[RESULTS]", type=options.INPUT, required=False)
 @click.option("--run", "run_id", metavar="RUN", type=int, help="Score this stored run, in place of a file.")
 @options.workspace
 @click.option("--suite", type=options.INPUT, help="Take the expectations from this suite.")
+@click.option("--train", type=options.INPUT, help="What trained the bot: warn of leaks, and advise.")
+@options.advice
 @options.threshold
 @options.counting
 @options.methods
@@ -25,6 +29,8 @@ def score(
     run_id: int | None,
     workspace: Path,
     suite: Path | None,
+    train: Path | None,
+    advice: bool,
     threshold: float | None,
     counting: Any,
     methods: tuple[str, ...],
@@ -35,10 +41,10 @@ def score(
 ) -> None:
     """Score recorded predictions. No bot is called."""
     from ..exports.reports import WRITERS
-    from ..formats import load_run
+    from ..formats import load_run, load_suite
     from .results import mention_problems, present, scored
 
-    options.check_destination(out, path, suite)
+    options.check_destination(out, path, suite, train)
     if path and run_id is None:
         run = load_run(path, suite=suite, **reading)
         mention_problems(run.suite, suite or path)
@@ -50,10 +56,16 @@ def score(
         run = stored.judge(run_id, methods=methods or None) if judge else stored.load_run(run_id)
     else:
         raise click.UsageError("Give either a RESULTS file, with or without --suite, or --run RUN.")
+    if train:
+        # The columns that are named are those of the results.
+        run.training = load_suite(train, **{key: reading[key] for key in reading.keys() - _ONE_FILES})
+        mention_problems(run.training, train)
+    elif advice and run.training is None:
+        raise click.UsageError("--advice needs the data that trained the bot. Add --train FILE.")
     report = scored(run, threshold, counting, methods)
     if out:
         (report if out.suffix.lower() in WRITERS else run).save(out)
-    present(report, as_json=as_json)
+    present(report, as_json=as_json, advice=advice)
 
 
 def _judged(run: Any, folder: Path, methods: tuple[str, ...]) -> Any:

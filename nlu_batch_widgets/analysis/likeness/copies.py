@@ -107,7 +107,7 @@ def near_groups(texts: Iterable[str]) -> Array:
     for middle in sorted(links, key=lambda form: -len(links[form])):
         if middle not in middles:
             near = [form for form in links[middle] if form not in middles]
-            for form in [middle, *near, *(far for form in near for far in links[form])]:
+            for form in [middle, *near, *(far for step in near for far in links[step])]:
                 middles.setdefault(form, middle)
     groups = np.array([middles.get(form, form) for form in range(len(forms.words))], np.int64)
     return pd.factorize(groups[forms.of_text])[0]

@@ -10,7 +10,7 @@ import pandas as pd
 from ...errors import SuiteError, counted, printable, quoted
 from ...run import Run
 from ...scoring import Report, score
-from ...suite import Suite
+from ...suite import Suite, checked_train
 from ..likeness import near_copies
 from .entities import entity_steps
 from .examples import Examples
@@ -93,7 +93,9 @@ def what_to_train(run_or_report: Run | Report, train: Suite | None = None) -> Tr
         )
     steps = steps_of(report, Examples(train))
     table = pd.DataFrame(steps, columns=Step._fields).astype({"taken_for": "str", "case": "int64"})
-    table.insert(len(table.columns) - 1, "text", report.run.suite.cases["text"].array[table["case"].to_numpy()])
+    table.insert(
+        len(table.columns) - 1, "text", report.run.suite.cases["text"].array[table["case"].to_numpy()]
+    )
     table["nearest"] = pd.Series([tuple(one.text for one in step.nearest) for step in steps], dtype=object)
     examples = pd.DataFrame(
         [(number, *example) for number, step in enumerate(steps) for example in step.nearest],
@@ -101,14 +103,6 @@ def what_to_train(run_or_report: Run | Report, train: Suite | None = None) -> Tr
     )
     copies = near_copies(report.run.suite.cases["text"], train.cases["text"])
     return TrainingAdvice(table, examples, leaks_of(report, train, copies))
-
-
-def checked_train(train: object) -> Suite:
-    if not isinstance(train, Suite):
-        raise TypeError(
-            f"train must be a Suite, not a {type(train).__name__}. Load it first: train=load_suite(...)."
-        )
-    return train
 
 
 def steps_of(report: Report, examples: Examples) -> list[Step]:

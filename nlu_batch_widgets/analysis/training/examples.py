@@ -34,7 +34,9 @@ class Examples:
     def of_intents(self, names: Iterable[str], tests: Suite) -> dict[str, Array]:
         """Return the positions of each intent's examples. Names are matched as they are in scoring."""
         none = {
-            name for name in self._by_intent if tests.means_no_intent(name) or self.train.means_no_intent(name)
+            name
+            for name in self._by_intent
+            if tests.means_no_intent(name) or self.train.means_no_intent(name)
         }
         in_scope = {name: rows for name, rows in self._by_intent.items() if name not in none}
         return _matched(names, in_scope) | {NO_INTENT: _together(self._by_intent[name] for name in none)}

@@ -21,6 +21,7 @@ _ODD_ONE_OUT = 1.25
 _NEIGHBOURS_ASKED = 3
 # One example is blamed only if such examples account for this share of the mistakes that were read.
 _SHARE_MISLED = 0.25
+_UNEVEN = 1.5
 _FEWEST_EACH_WAY = 2
 _SHARE_MIXED_UP = 0.1
 
@@ -68,7 +69,9 @@ class IntentAdvisor:
         # A suspect's best match among its fellows is itself.
         at_home = _mean_of_best(index.similarities(suspects, rivals), skip=1)
         away = _mean_of_best(index.similarities(suspects, own), skip=0)
-        misled: Array = (closest >= _ALMOST_THE_SAME) | ((closest >= _CLOSE) & (away > at_home * _ODD_ONE_OUT))
+        misled: Array = (closest >= _ALMOST_THE_SAME) | (
+            (closest >= _CLOSE) & (away > at_home * _ODD_ONE_OUT)
+        )
         return misled
 
     def _action(self, name: str, winner: str, culprit: Example | None) -> tuple[str, str]:
@@ -77,8 +80,8 @@ class IntentAdvisor:
             return UNKNOWN, unknown_advice("intent", name, self._examples.train.intent_names)
         if culprit:
             return MOVE, (
-                f"The example {quoted(culprit.text, 120)} is under {_called(winner)}, but is very like a test "
-                f"of {_called(name)}. Move or remove it, or correct the test if the example is right."
+                f"The example {quoted(culprit.text, 120)} is under {_called(winner)}, but is very like a "
+                f"test of {_called(name)}. Move or remove it, or correct the test if the example is right."
             )
         if name == NO_INTENT:
             return ADD_OUT_OF_SCOPE, (
@@ -94,15 +97,19 @@ class IntentAdvisor:
                 f"It and {quoted(winner)} are taken for each other ({lost:,} one way, {gained:,} the other). "
                 "Merge them if one reply serves both. If not, give each examples that show the difference."
             )
+        rivals, others = len(self._taught[winner]), len(self._mistakes[name]) - 1
+        fewer = f", which has {counted(rivals, 'example')} against {trained:,}" * (rivals > _UNEVEN * trained)
+        rest = f" The rest went to {counted(others, 'other intent')}." * (others > 0)
         return ADD, (
-            f"{counted(lost, 'case')} went to {quoted(winner)}, which has "
-            f"{counted(len(self._taught[winner]), 'example')} against {trained:,}. "
+            f"{counted(lost, 'case')} went to {quoted(winner)}{fewer}.{rest} "
             "Add examples of the same kind, in words of your own."
         )
 
     def _unanswered(self, name: str, lost: int) -> str:
         said: pd.Series[str] = self._report.run.predictions["intent"].take(self._mistakes[name][NO_INTENT])
-        unsure = sum(count for intent, count in said.value_counts().items() if folded(str(intent)) == folded(name))
+        unsure = sum(
+            count for intent, count in said.value_counts().items() if folded(str(intent)) == folded(name)
+        )
         if unsure:
             return (
                 f"In {counted(unsure, 'case')} the bot was right, but below the threshold. "

@@ -10,7 +10,7 @@ SECTION_NAMES = {
     **{name: name.capitalize() for name in ("mistakes", "all", "errors", "passed", "failed", "invalid")},
     **SECTIONS,
 }
-TABS = ("quadrants", "confusions", "intents", "entities", "answers", "groups")
+TABS = ("quadrants", "confusions", "intents", "entities", "answers", "groups", "training")
 ORDERS = ("confident", "unsure", "lowest", "highest", "suite")
 _FOCUSES = {"intent", "entity", "method"}
 
@@ -34,7 +34,11 @@ class ScoreBin(NamedTuple):
     number: int
 
 
-Pick = Box | Pair | OneCase | ScoreBin
+class Leaked(NamedTuple):
+    """The cases that are in the training data."""
+
+
+Pick = Box | Pair | OneCase | ScoreBin | Leaked
 Where = tuple[tuple[str, str], ...]
 """Extra columns of the suite, each with the value that a case must have."""
 

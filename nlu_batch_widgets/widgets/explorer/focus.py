@@ -9,7 +9,7 @@ from ...charts.placement import SECTIONS, Placement, Points
 from ...errors import quoted
 from ...frames import Array
 from ...scoring import Report
-from .choice import Choice, OneCase, Pick, ScoreBin
+from .choice import Choice, OneCase, Pair, ScoreBin
 from .index import among
 from .method_index import MethodIndex
 
@@ -60,7 +60,7 @@ class Focus:
             return self.groups[section]
         return np.asarray(self.groups["all"] & among(self.report.cases["result"], section))
 
-    def picked(self, pick: Pick) -> Array:
+    def picked(self, pick: Box | Pair | OneCase | ScoreBin) -> Array:
         if isinstance(pick, ScoreBin):
             if self.method is None:
                 raise ValueError("Choose a method before a range of its scores.")

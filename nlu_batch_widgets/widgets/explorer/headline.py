@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...charts.titles import target_title, version_title
 from ...errors import counted
 from ...run import Run
 from ...scoring import Report
@@ -17,12 +18,13 @@ _OPENINGS = {
 _SHORTEST_CALL = 0.001
 
 
-def tabs(report: Report) -> list[str]:
+def tabs(report: Report, has_training: bool) -> list[str]:
     """Return the tabs that have something to show. A suite of answers alone has none for intents."""
     suite, tests_answers = report.run.suite, len(report.methods) > 0
     has_intents = not tests_answers or bool(suite.cases["intent"].count())
     shown = {"answers": tests_answers, "groups": bool(suite.extra_columns)}
     shown["entities"] = has_intents or len(suite.entities) > 0
+    shown["training"] = has_training and shown["entities"]
     return sorted(
         (tab for tab in TABS if shown.get(tab, has_intents)), key=lambda tab: tab != "answers" or has_intents
     )
@@ -41,22 +43,23 @@ def unfinished(run: Run) -> str:
     return f"{opening} {reached} asked. The figures are not final. {run.stop_reason}".strip()
 
 
-def about(report: Report) -> dict[str, Any]:
+def about(report: Report, has_training: bool) -> dict[str, Any]:
     """Return what no threshold changes."""
     run, summary, problems = report.run, report.summary, report.run.suite.problems
     size = counted(summary["total"], unit(report))
-    facts = [("Version", run.version), ("Profile", run.profile), *_latencies(run)]
+    facts = [("Version", version_title(run.version)), ("Profile", run.profile), *_latencies(run)]
     return {
         "suite": run.suite.name,
         "description": run.suite.description,
-        "target": run.target,
+        "target": target_title(run.target),
         "size": f"{summary['cases']:,} of {size}" if run.partial else size,
         "status": run.status,
         "unfinished": unfinished(run),
         "facts": [fact for fact in facts if fact[1]],
         "notes": run.notes,
         "unit": unit(report),
-        "tabs": tabs(report),
+        "tabs": tabs(report, has_training),
+        "training": has_training,
         "counting": report.counting,
         "confidences": run.confidence_range,
         "scale": run.scale,

@@ -8,7 +8,7 @@ from jsonschema.exceptions import best_match
 from ...charts.binning import Box
 from ...charts.distributions import BINS
 from ...errors import quoted
-from .choice import ORDERS, SECTION_NAMES, TABS, OneCase, Pair, Pick, ScoreBin
+from .choice import ORDERS, SECTION_NAMES, TABS, Leaked, OneCase, Pair, Pick, ScoreBin
 
 _NARROWEST_WINDOW = 2**-14
 
@@ -27,6 +27,7 @@ _SEARCH = {"type": "string", "maxLength": 20_000}
 _POSITION = {"type": "integer", "minimum": 0}
 _BOX = _items({"type": "number", "minimum": -2, "maximum": 2}, 4)
 _PICKS = {"box": _BOX, "pair": _PAIR, "case": _POSITION, "bin": _POSITION | {"maximum": BINS - 1}}
+_PICKS["leaked"] = {"const": True}
 _CHANGES = {
     "threshold": {"type": ["number", "null"]},
     "intent": _NAME,
@@ -47,6 +48,7 @@ _CHANGES = {
 _REQUESTS = {
     "choose": _record(_CHANGES),
     "describe": _POSITION,
+    "training": {"anyOf": [{"enum": ["leaks", "advice"]}, _POSITION]},
     "download": {"const": True},
     "vega": {"const": True},
 }
@@ -81,6 +83,8 @@ def _changes(sent: dict[str, Any]) -> dict[str, Any]:
 def _pick(sent: dict[str, Any]) -> Pick:
     if "box" in sent:
         return Box(*sent["box"])
+    if "leaked" in sent:
+        return Leaked()
     if "bin" in sent:
         return ScoreBin(int(sent["bin"]))
     return Pair(*sent["pair"]) if "pair" in sent else OneCase(int(sent["case"]))

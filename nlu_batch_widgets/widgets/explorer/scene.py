@@ -17,13 +17,14 @@ from ...frames import Array
 from ...scoring import Report
 from . import headline, panels
 from .answer_rows import AnswerRows
-from .choice import SECTION_NAMES, Choice, OneCase, Pair, ScoreBin
+from .choice import SECTION_NAMES, Choice, Leaked, OneCase, Pair, ScoreBin
 from .focus import Focus
 from .groups import Groups
 from .index import CaseIndex
 from .method_index import MethodIndex
 from .offers import offers
 from .rows import case_details, table_rows
+from .training import Training
 
 PAGE_SIZE = 10
 
@@ -31,14 +32,15 @@ _Value = TypeVar("_Value")
 
 
 class Scene:
-    def __init__(self, report: Report, *, correctable: bool = False) -> None:
+    def __init__(self, report: Report, training: Training | None, *, correctable: bool = False) -> None:
+        self.training = training
         self._first_report, self._correctable = report, correctable
         self._placement = Placement(report.run)
         self.methods = MethodIndex(report)
         self._index = CaseIndex(report.run, self.methods.scores, with_answers=bool(self.methods.titles))
         self._answers = AnswerRows(report.run, self.methods.titles)
-        self._about: dict[str, Any] = headline.about(report) | {"methods": self.methods.described()}
-        self._about["correctable"] = correctable
+        self._about: dict[str, Any] = headline.about(report, training is not None)
+        self._about |= {"methods": self.methods.described(), "correctable": correctable}
         self.groups = Groups(report.run.suite)
         self._latest: dict[str, tuple[object, Any]] = {}
 
@@ -83,10 +85,18 @@ class Scene:
 
         def find() -> Array:
             focus = self.focus(choice)
-            mask = focus.in_section(choice.section) if choice.pick is None else focus.picked(choice.pick)
+            if isinstance(choice.pick, Leaked):
+                mask = focus.in_section("all") & self.require_training().leaked()
+            else:
+                mask = focus.in_section(choice.section) if choice.pick is None else focus.picked(choice.pick)
             return self._index.ordered(self._searched(mask, choice), choice.order, focus.method)
 
         return self._kept("positions", _table_key(choice), find)
+
+    def require_training(self) -> Training:
+        if self.training is None:
+            raise ValueError("This Explorer has no training data. Give it some with train=.")
+        return self.training
 
     def details(self, choice: Choice, position: int) -> dict[str, Any]:
         """Return all that is known about a case."""
@@ -124,6 +134,8 @@ class Scene:
             "entities": lambda: (panels.scores(report.entities), b""),
             "answers": lambda: (self.methods.panel(report), b""),
             "groups": lambda: (self._group_panel(choice), b""),
+            # The browser asks for the advice by itself, as it can take seconds.
+            "training": lambda: ({}, b""),
         }
 
         def make() -> tuple[str, bytes]:
@@ -212,6 +224,8 @@ def _table_key(choice: Choice) -> object:
 
 
 def _pick_for_browser(choice: Choice) -> dict[str, Any] | None:
+    if isinstance(choice.pick, Leaked):
+        return {"leaked": True}
     if isinstance(choice.pick, OneCase):
         return {"case": choice.pick.position}
     if isinstance(choice.pick, ScoreBin):
@@ -222,6 +236,8 @@ def _pick_for_browser(choice: Choice) -> dict[str, Any] | None:
 def _title(choice: Choice) -> str:
     if choice.pick is None:
         return SECTION_NAMES[choice.section]
+    if isinstance(choice.pick, Leaked):
+        return "In the training data"
     if isinstance(choice.pick, Pair):
         return f"{choice.pick.expected} → {choice.pick.predicted}"
     if isinstance(choice.pick, ScoreBin):

@@ -18,12 +18,14 @@ from ...methods import Methods
 from ...run import Run
 from ...scoring import Report, score
 from ...scoring.report import Counting
+from ...suite import Suite, checked_train
 from .. import assets
 from .choice import SECTION_NAMES, TABS, Choice, OneCase
 from .focus import checked_position
 from .headline import unfinished
 from .messages import read_request
 from .scene import Scene, as_json
+from .training import Training
 
 _CHOICES = ("threshold", "intent", "entity", "method", "section", "search", "tab", "group_by")
 _MAPPINGS = ("where", "pass_scores")
@@ -36,6 +38,9 @@ class Explorer(anywidget.AnyWidget):
     in `score`. `threshold`, `pass_scores`, `intent`, `entity`, `method`, `section`, `search`, `tab`,
     `group_by` and `where` follow what is done on screen, and can be set and observed like any widget's
     value. `selection` is what the table lists.
+
+    `train` is the suite that trained the bot, for the leak warning and the advice on what to train. A run of
+    `Baseline`, or of a target that declares `train`, brings its own.
     """
 
     threshold = traitlets.Float(None, allow_none=True)
@@ -76,12 +81,14 @@ class Explorer(anywidget.AnyWidget):
         threshold: float | None = None,
         counting: Counting | None = None,
         methods: Methods = None,
+        train: Suite | None = None,
     ) -> None:
         # JupyterLab delivers messages on a thread of their own, perhaps while a cell sets a choice.
         self._lock = threading.RLock()
         self._scene: Scene | None = None
         report = _scored(run_or_report, threshold, counting, methods)
-        self._scene = Scene(report, correctable=self._correctable)
+        self._train = None if train is None else checked_train(train)
+        self._scene = self._scene_of(report)
         self._chosen = self._scene.first_choice()
         choices = {name: getattr(self._chosen, name) for name in _CHOICES}
         super().__init__(**choices, **self._scene.parts(self._chosen), _specs=_specs())
@@ -102,21 +109,35 @@ class Explorer(anywidget.AnyWidget):
     def show(self, run_or_report: Run | Report) -> None:
         """Show another run, and keep the reader's place: the threshold, filters, tab and page that fit it."""
         report = _scored(run_or_report, None, None, None)
-        scene = Scene(report, correctable=self._correctable)
+        scene = self._scene_of(report)
         with self._lock:
             chosen, ids = self._chosen, self.report.run.suite.cases["id"]
             if isinstance(chosen.pick, OneCase) and not ids.equals(report.run.suite.cases["id"]):
                 chosen = replace(chosen, pick=None)
-            self._scene, chosen = scene, scene.nearest_choice(chosen)
+            chosen = scene.nearest_choice(chosen)
+            self._set_scene(scene)
             self._present(chosen)
 
     def close(self) -> None:
         """Take the Explorer off the screen, and let go of its run."""
-        self._scene = None
+        self._set_scene(None)
         if self.comm is not None:
             self.on_msg(self._answer, remove=True)
             self.layout.close()
         super().close()
+
+    def _scene_of(self, report: Report) -> Scene:
+        source = report.run.training if self._train is None else self._train
+        training = self._scene.training if self._scene else None
+        if not (training and training.fits(source, report.run)):
+            training = None if source is None else Training(source, report.run, self._lock)
+        return Scene(report, training, correctable=self._correctable)
+
+    def _set_scene(self, scene: Scene | None) -> None:
+        earlier = self._scene.training if self._scene else None
+        if earlier and not (scene and scene.training is earlier):
+            earlier.close()
+        self._scene = scene
 
     def __repr__(self) -> str:
         return "<Explorer: closed>" if self._scene is None else repr(self.report)
@@ -187,6 +208,8 @@ class Explorer(anywidget.AnyWidget):
                         self._chosen, checked_position(argument, self.report)
                     )
                 self.send({"id": request_id, "json": as_json(details)})
+            elif kind == "training":
+                self._ask_training(argument, request_id)
             else:
                 self.send({"id": request_id}, [assets.vega_bundle() if kind == "vega" else self._csv()])
         except ValueError as refusal:
@@ -196,6 +219,15 @@ class Explorer(anywidget.AnyWidget):
                 {"id": request_id, "error": f"The Explorer failed: {type(failure).__name__}: {failure}"}
             )
             raise
+
+    def _ask_training(self, question: Any, request_id: str | None) -> None:
+        with self._lock:
+            scene = self._open_scene()
+            report = scene.report(self._chosen)
+            question = question if isinstance(question, str) else checked_position(question, report)
+            scene.require_training().ask(
+                question, report, lambda reply: self.send({"id": request_id, "json": as_json(reply)})
+            )
 
     def _csv(self) -> bytes:
         with self._lock:

@@ -8,8 +8,8 @@ import { utterance } from "../shared/utterance.js";
 /** @import { Child } from "../shared/dom.js" */
 /** @import { About, Details, Pairing, Rank } from "./types.js" */
 
-/** @param {Details} details @param {About} about */
-export function caseDetails({ whole, ranking, entities, facts, answer, more }, about) {
+/** @param {Details} details @param {About} about @param {Child} neighbours */
+export function caseDetails({ whole, ranking, entities, facts, answer, more }, about, neighbours) {
   return div(
     "details",
     whole && block(`Whole ${about.unit}`, "wide", utterance(whole)),
@@ -17,6 +17,7 @@ export function caseDetails({ whole, ranking, entities, facts, answer, more }, a
     ranking.length > 0 && block("Ranking", "", ranks(ranking, about)),
     entities.length > 0 && block("Entities", "", div("pairings", ...entities.map(pairing))),
     block("Case", "", factList(facts)),
+    neighbours,
   );
 }
 

@@ -70,6 +70,11 @@ export class Kernel {
     return JSON.parse((await this.#ask({ describe: position })).json);
   }
 
+  /** A refusal comes back as `trouble`. @param {"leaks" | "advice" | number} question @returns {Promise<any>} */
+  training(question) {
+    return this.#ask({ training: question }).then((reply) => JSON.parse(reply.json), (error) => ({ trouble: error.message }));
+  }
+
   /** @param {"download" | "vega"} what @param {string} type */
   async fetch(what, type) {
     return new Blob((await this.#ask({ [what]: true })).buffers, { type });

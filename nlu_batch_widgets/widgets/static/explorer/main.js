@@ -10,6 +10,7 @@ import { quadrantsTab } from "./quadrants.js";
 import { scoresTab } from "./scores.js";
 import { utteranceTable } from "./table.js";
 import { tabs } from "./tabs.js";
+import { leakWarning, trainingTab } from "./training.js";
 
 /** @import { Model, Part } from "./types.js" */
 
@@ -54,7 +55,7 @@ function render({ model, el }) {
     const state = kernel.state;
     // Python may put another run here. These are the facts that the parts are built around.
     const { about } = state;
-    if (frameChanged(JSON.stringify([about.tabs, about.methods, about.columns, about.confidences, !about.unfinished]))) {
+    if (frameChanged(JSON.stringify([about.tabs, about.methods, about.columns, about.confidences, about.training, !about.unfinished]))) {
       closing.abort();
       closing = new AbortController();
       parts = partsOf(kernel, closing.signal);
@@ -79,6 +80,7 @@ function render({ model, el }) {
 
 /** @param {Kernel} kernel @param {AbortSignal} closed */
 function partsOf(kernel, closed) {
+  const leaks = kernel.state.about.training ? leakWarning(kernel, closed) : null;
   const panels = tabs(kernel, {
     answers: ["Answers", () => answersTab(kernel, closed)],
     quadrants: ["Quadrants", () => quadrantsTab(kernel, closed)],
@@ -86,7 +88,8 @@ function partsOf(kernel, closed) {
     intents: ["Intents", () => scoresTab(kernel, "intent", closed)],
     entities: ["Entities", () => scoresTab(kernel, "entity", closed)],
     groups: ["Groups", () => groupsTab(kernel, closed)],
-  });
+    training: ["Train next", () => trainingTab(kernel, closed)],
+  }, leaks);
   return [headline(kernel), panels, utteranceTable(kernel, panels.light)];
 }
 

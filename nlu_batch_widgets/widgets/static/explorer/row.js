@@ -4,6 +4,7 @@ import { answerCells } from "./answer-cells.js";
 import { correctionControls } from "./correct.js";
 import { caseDetails, confidenceMeter } from "./details.js";
 import { fill, make, span, stateMark } from "../shared/dom.js";
+import { neighbours } from "./training.js";
 import { utterance } from "../shared/utterance.js";
 
 /** @import { Child } from "../shared/dom.js" */
@@ -35,7 +36,8 @@ export function tableRow(row, kernel, light, opened) {
     if (row.answer && (shown || isWhole)) fill(element, ...cellsOf(shown ? { ...row, answer: details.answer } : row, about));
     isWhole = Boolean(shown);
     if (!shown) return;
-    body.append(make("tr", "", {}, make("td", "cell-details", { colspan: element.cells.length }, caseDetails(details, about))));
+    const examples = about.training && neighbours(kernel, row.case);
+    body.append(make("tr", "", {}, make("td", "cell-details", { colspan: element.cells.length }, caseDetails(details, about, examples))));
   }
 
   element.addEventListener("click", () => {

@@ -8,9 +8,10 @@ import { button, div, make } from "../shared/dom.js";
 /**
  * @param {Kernel} kernel
  * @param {Record<string, [title: string, build: () => Part]>} kinds
+ * @param {Part | null} aside What stands beside the tabs.
  * @returns {Required<Part>}
  */
-export function tabs(kernel, kinds) {
+export function tabs(kernel, kinds, aside) {
   const names = kernel.state.about.tabs;
   /** @type {Record<string, Part>} */
   const built = {};
@@ -29,8 +30,9 @@ export function tabs(kernel, kinds) {
 
   for (const tab of buttons) tab.role = "tab";
   return {
-    element: div("", make("div", "tabs", { role: "tablist", keydown }, ...buttons), stage),
+    element: div("", div("tab-bar", make("div", "tabs", { role: "tablist", keydown }, ...buttons), aside?.element), stage),
     show(state) {
+      aside?.show(state);
       if (state.choice.tab !== open) {
         open = state.choice.tab;
         buttons.forEach((tab, place) => {

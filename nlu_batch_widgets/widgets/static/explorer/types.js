@@ -2,7 +2,7 @@
  * The boundary with Python, in one place. scene.py makes the parts and messages.py reads the requests.
  *
  * @typedef {[left: number, right: number, bottom: number, top: number]} Box
- * @typedef {{box?: Box, pair?: [string, string], case?: number, bin?: number}} Pick
+ * @typedef {{box?: Box, pair?: [string, string], case?: number, bin?: number, leaked?: true}} Pick
  * @typedef {object} Choice
  * @property {number | null} threshold
  * @property {string | null} intent
@@ -48,6 +48,7 @@
  * @property {string} scale
  * @property {string[]} columns The suite's extra columns.
  * @property {boolean} correctable
+ * @property {boolean} training Whether the bot's training data is known.
  * @property {number} problemCount
  * @property {string[]} problems
  *
@@ -96,6 +97,19 @@
  * @typedef {{place: number, intent: string, confidence: number | null, expected: boolean}} Rank
  * @typedef {[verdict: string, outcome: string, label: string | null, found: string | null]} Pairing
  * @typedef {Row & {whole: Piece[] | null, ranking: Rank[], entities: Pairing[], facts: string[][], more?: AnswerDetails}} Details
+ *
+ * @typedef {[text: string, similarity: number]} Example
+ * @typedef {object} Step A piece of advice on what to train.
+ * @property {"intent" | "entity"} kind
+ * @property {string} name
+ * @property {number} mistakes
+ * @property {number} tested
+ * @property {number} trained
+ * @property {string | null} taken_for
+ * @property {string} action
+ * @property {string} advice
+ * @property {string} text A telling mistake.
+ * @property {Example[]} nearest
  *
  * @typedef {object} Table
  * @property {"intents" | "answers"} layout
