@@ -4,8 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .analysis.audit import audit
     from .analysis.cross_validation import cross_validate
     from .analysis.training import what_to_train
+    from .authoring.generation import Generator
     from .errors import SuiteError, TargetError
     from .formats import load_run, load_suite
     from .prediction import Entity, Prediction
@@ -22,6 +24,7 @@ __all__ = [
     "Baseline",
     "Entity",
     "Explorer",
+    "Generator",
     "Prediction",
     "Report",
     "Run",
@@ -30,6 +33,7 @@ __all__ = [
     "TargetError",
     "Workbench",
     "Workspace",
+    "audit",
     "cross_validate",
     "judge",
     "load_run",
@@ -44,6 +48,7 @@ _HOMES = {
     "Baseline": "targets.baseline",
     "Entity": "prediction",
     "Explorer": "widgets.explorer",
+    "Generator": "authoring.generation",
     "Prediction": "prediction",
     "Report": "scoring",
     "Run": "run",
@@ -52,6 +57,7 @@ _HOMES = {
     "TargetError": "errors",
     "Workbench": "widgets.workbench",
     "Workspace": "workspace",
+    "audit": "analysis.audit",
     "cross_validate": "analysis.cross_validation",
     "judge": "running",
     "load_run": "formats",

@@ -9,9 +9,11 @@ import click
 
 from ..errors import SuiteError, TargetError, printable
 from .app import app
+from .audit import audit
 from .check import check
 from .convert import convert
 from .cross_validate import cross_validate
+from .generate import generate
 from .run import run
 from .runs import cancel, note, runs
 from .score import score
@@ -49,7 +51,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[app, cross_validate, check, convert, run, score, runs, cancel, note],
+    commands=[app, cross_validate, check, convert, run, score, audit, generate, runs, cancel, note],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit status: 0 fine, 1 cases ended in errors or a check failed, 2 bad input or usage.",
 )

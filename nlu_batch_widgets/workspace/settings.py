@@ -67,10 +67,26 @@ class Settings:
         lists = [table[kind] for table in self._targets.values() if isinstance(table.get(kind), list | dict)]
         return [name for names in lists for name in names if isinstance(name, str)]
 
+    def declared_intents(self, name: str, version: str) -> list[str]:
+        intents = self._table(name, version)[1].get("intents")
+        return [each for each in intents if isinstance(each, str)] if isinstance(intents, list | dict) else []
+
     def declared_train(self, name: str, version: str) -> Path | None:
         """Return the file that a target says it was trained on."""
         train = self._table(name, version)[1].get("train")
         return self._folder / train if isinstance(train, str) else None
+
+    def declarations(self, name: str) -> Table:
+        """Return what is declared of a target because it can't be asked, such as its description."""
+        table = self._table(name, DEVELOPMENT)[1]
+        declared = {key: table[key] for key in _DECLARED if key in table}
+        for key, value in declared.items():
+            is_text = key in ("train", "description", "instructions")
+            if not isinstance(value, str if is_text else list | dict):
+                raise TargetError(
+                    f"{FILE}, [targets.{name}]: {key} must be {'text' if is_text else 'a list'}."
+                )
+        return declared
 
     def profiles(self) -> list[str]:
         return list(self._profiles)

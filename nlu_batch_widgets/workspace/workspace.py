@@ -16,13 +16,14 @@ from ..running.resuming import require_same_target, with_earlier_answers
 from ..running.runner import announced
 from ..suite import Suite
 from . import advice, built_in, execution, standby
+from .audits import SuiteAudits
 from .edits import SuiteEdits
-from .records import RunRecords
+from .generating import SuiteSuggestions
 from .settings import BUILT_IN, CROSS_VALIDATION, DEVELOPMENT
 from .shelf import SuiteKey
 
 
-class Workspace(RunRecords, SuiteEdits):
+class Workspace(SuiteAudits, SuiteEdits, SuiteSuggestions):
     """A folder with `nlu-batch.toml` and a store, made on the first save. Processes can share one.
 
     Where a method takes `**pace`, that is `concurrency`, `rate`, `timeout` and `retries`, as in `run_suite`.

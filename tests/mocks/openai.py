@@ -1,5 +1,7 @@
 """OpenAI's `chat/completions`, at its own address and at Azure's."""
 
+import hashlib
+import itertools
 import json
 import re
 
@@ -37,6 +39,26 @@ def word_judge(shown):
     return {"reason": "It was judged by its words.", **verdicts}
 
 
+def inventive_writer():
+    """Return a writer that never repeats itself. It gets the data that it is shown, and gives one case."""
+    numbers = itertools.count()
+
+    def write(shown):
+        word = hashlib.sha256(str(next(numbers)).encode()).hexdigest()[:10]
+        return {
+            "text": f"🚆 {word} to Oslo",
+            "answer": shown.get("passage", "It says how.")[:60],
+            "entities": [{"name": name, "text": "Oslo"} for name in list(shown.get("entities", ()))[:1]],
+        }
+
+    return write
+
+
+def ending(reason, content=None, refusal=None):
+    """Return a choice that is cut off, filtered or refused."""
+    return {"finish_reason": reason, "message": {"role": "assistant", "content": content, "refusal": refusal}}
+
+
 def chat_repeater(messages):
     return repeater([message["content"] for message in messages if message["role"] == "user"])
 
@@ -55,13 +77,15 @@ class OpenAIMock(Mock):
     """The bot gets an utterance to label, the judge the data that it is shown, and the agent the messages.
 
     Each returns the reply's text or a whole `choice` object. The bot may return a Reading, the judge JSON.
+    The writer is called for each new case that is asked for, and returns that case or a whole `choice`.
     """
 
     KEY, MODEL = "sk-test-0123456789abcdefghijklmnop", "small"
 
-    def __init__(self, *bot, judge=word_judge, agent=chat_repeater, reasoning=False, **options):
+    def __init__(self, *bot, judge=word_judge, agent=chat_repeater, writer=None, reasoning=False, **options):
         super().__init__(*bot, **options)
         self._judge, self._agent, self._reasoning = judge, agent, reasoning
+        self.writer = writer or inventive_writer()
 
     def answer(self, call):
         body = call.json
@@ -88,6 +112,10 @@ class OpenAIMock(Mock):
 
     def _choice(self, messages, wanted):
         shown = json.loads(messages[-1]["content"]) if wanted else {}
+        if "styles" in shown:
+            cases = {key: self.writer(shown) for key in wanted["schema"]["required"]}
+            choices = (case for case in cases.values() if "finish_reason" in case)
+            return next(choices, ending("stop", json.dumps(cases)))
         text = shown.get("utterance")
         said = self.bot(text) if text else self._judge(shown) if wanted else self._agent(messages)
         if isinstance(said, dict) and "finish_reason" not in said:

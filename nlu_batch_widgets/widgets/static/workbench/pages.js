@@ -1,7 +1,9 @@
 /** Every page. One `ofSuite` is a tab under its suite's heading, and one with `inMenu` is in the top bar. */
 
+import { auditPage } from "./audit/page.js";
 import { casesPage } from "./cases/page.js";
 import { chatPage } from "./chat/page.js";
+import { generatePage } from "./generate/page.js";
 import { importsPage } from "./imports/page.js";
 import { resultsPage } from "./results/page.js";
 import { runsPage } from "./runs/page.js";
@@ -18,5 +20,7 @@ export const PAGES = {
   imports: { title: "Import", draw: importsPage },
   results: { title: "Results", draw: resultsPage, ofSuite: true, whenReadOnly: true },
   cases: { title: "Cases", draw: casesPage, ofSuite: true },
+  generate: { title: "Generate", draw: generatePage, ofSuite: true },
+  audit: { title: "Audit", draw: auditPage, ofSuite: true },
   runs: { title: "Run", draw: runsPage, ofSuite: true },
 };

@@ -1,0 +1,59 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import nlu_batch_widgets as nbw
+from tests.authoring.generating import saying, shown_to, travel, workspace_at
+from tests.mocks.openai import OpenAIMock, ending
+
+
+@pytest.fixture
+def mock(tmp_path, monkeypatch):
+    monkeypatch.setenv("WRITER_KEY", OpenAIMock.KEY)
+    with OpenAIMock() as running:
+        workspace_at(running, tmp_path)
+        travel().save(tmp_path / "tests.csv")
+        yield running
+
+
+def test_a_deleted_row_is_a_rejection_and_the_rest_joins_the_suite_once(cli, mock):
+    ask = ("generate", "utterances", "--suite", "tests.csv", "--intent", "refund", "--count", 2)
+    mock.writer = saying("refund please", "I want it repaid")
+    assert "generate add suggestions.csv tests.csv" in cli(*ask).output
+    pd.read_csv("suggestions.csv")[1:].to_csv("suggestions.csv", index=False)
+    mock.writer = saying("Refund, please!", "give me my money back", "undo the charge", "return the fare")
+
+    assert json.loads(cli(*ask, "--json").stdout)["made"] == 2
+    assert "Added 3 cases" in cli("generate", "add", "suggestions.csv", "tests.csv").output
+    again = cli("generate", "add", "suggestions.csv", "tests.csv", "--json")
+    assert json.loads(again.stdout) == {"added": 0, "repeats": 3}
+    new = nbw.load_suite("tests.csv").cases[3:]
+    assert new["text"].tolist() == ["I want it repaid", "undo the charge", "return the fare"]
+    assert set(new["generated_by"]) == {"small"}
+
+
+def test_every_kind_grows_one_file_that_can_join_a_stored_suite(cli, mock):
+    workspace = nbw.Workspace()
+    workspace.add_suite(travel(), "stored")
+    Path("faq.txt").write_text("Dogs travel free on every one of our trains.")
+    for kind in (["near-misses"], ["out-of-scope"], ["quick"], ["topics"], ["knowledge", "faq.txt"]):
+        assert cli("generate", *kind, "--suite", "stored", "--count", 1).exit_code == 0
+
+    assert "Added 7 cases" in cli("generate", "add", "suggestions.csv", "stored").output
+    assert "Dogs travel free" in workspace.suite("stored").cases["source_passage"].iat[-1]
+    assert shown_to(mock)[4]["chatbot"]["capabilities"] == ["timetable"]
+
+
+def test_a_shortfall_exits_with_1_and_files_that_are_not_ours_are_left_alone(cli, mock):
+    mock.writer = saying(ending("content_filter"))
+    stopped = cli("generate", "quick")
+    assert stopped.exit_code == 1 and "Content moderation" in stopped.output
+
+    assert "left alone" in cli("generate", "quick", "--out", "tests.csv").output
+    travel().save("tests.xlsx")
+    refused = cli("generate", "add", "train.csv", "tests.xlsx")
+    assert refused.exit_code == 2 and "--out" in refused.output and len(mock.calls) == 1
+    cli("generate", "add", "train.csv", "tests.xlsx", "--out", "both.json")
+    assert len(nbw.load_suite("both.json")) == 4
