@@ -6,14 +6,14 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ..errors import SuiteError, printable, quoted
-from ..formats import load_suite
+from ..errors import SuiteError, printable
 from ..methods import checks_of, with_methods
 from ..run import Run, checked_notes
 from ..running import run_suite
@@ -21,6 +21,7 @@ from ..scoring.report import Counting
 from ..suite import Suite
 from ..workspace import Workspace
 from ..workspace.settings import DEVELOPMENT, PUBLISHED
+from .reading import Reader
 from .results import keep_results, mention_problems, present, scored
 from .run import LATEST
 
@@ -45,7 +46,6 @@ class Request:
     reading: dict[str, Any]
     as_json: bool
     advice: bool
-    _lacking: list[SuiteError] = field(default_factory=list)
 
     def carry_out(self) -> None:
         checked_notes(self.notes)
@@ -67,27 +67,16 @@ class Request:
     def _suite(self, path: Path, workspace: Workspace | None = None) -> Suite:
         if workspace and not path.exists() and str(path) in set(workspace.suites()["name"]):
             return with_methods(workspace.suite(str(path)), self.methods or None)
-        suite = with_methods(self._read(path, self.reading), self.methods or None)
+        suite = with_methods(self._reader.suite(path), self.methods or None)
         suite.require_labels()
         mention_problems(suite, path)
         if not suite.has_labels and checks_of(suite)["lacks"].notna().all():
             raise SuiteError(f"{path.name} has nothing to score: every case lacks what its method needs.")
         return suite
 
-    def _read(self, path: Path, reading: dict[str, Any]) -> Suite:
-        """With a training file, `--column` is for whichever of the two files has such columns."""
-        try:
-            return load_suite(path, **reading)
-        except SuiteError as error:
-            if not (
-                self.train
-                and any(f"no column {quoted(name)}" in error.headline for name in reading["columns"].values())
-            ):
-                raise
-            self._lacking.append(error)
-            if len(self._lacking) > 1:
-                raise self._lacking[0] from None
-            return self._read(path, reading | {"columns": {}})
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.reading, with_train=bool(self.train))
 
     def _with_baseline(self, train: Path) -> Run:
         from ..targets.baseline import Baseline
@@ -98,9 +87,7 @@ class Request:
             )
         assert self.path
         suite = self._suite(self.path)
-        examples = self._read(
-            train, {key: self.reading[key] for key in self.reading.keys() - {"format", "sheet"}}
-        )
+        examples = self._reader.train(train)
         mention_problems(examples, train)
         judge = Workspace(self.workspace).language_model() if suite.tests_answers else None
         run = run_suite(suite, Baseline(examples), concurrency=self.concurrency, judge=judge)

@@ -1,0 +1,125 @@
+"""How well each case fits each intent, judged by all the other examples and never by its own label.
+
+Each measure leaves the case out by a formula, so nothing is trained twice and there are no folds to seed.
+The weights were chosen on Banking77's training split.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import linalg, sparse
+
+from ...frames import Array, repeat_numbers
+from ...targets.baseline.features import Features, Matrix
+from ...targets.baseline.svm import Plane, Planes
+from ...targets.semantic.models import Embedder
+
+CLOSELY_READ = 6_000
+"""Up to this many cases are also compared one with another."""
+_PANEL = 5_000
+_SCORES_AT_ONCE = 4_000_000
+_FEATURE_GAIN = 400
+
+
+def fits(
+    texts: list[str], intents: Array, cases: int, embedder: Embedder | None
+) -> Iterator[tuple[Array, Array]]:
+    """Yield positions among the first `cases` examples, and for those a score for each intent.
+
+    Intents are numbered from 0, and each has at least two examples.
+    """
+    wording = Features().learn(texts)
+    sizes = np.bincount(intents)
+    close, centres = None, None
+    if cases <= CLOSELY_READ:
+        close = _close_reading(texts, wording, intents, cases, embedder)
+    elif embedder:
+        meaning = _centred(embedder.vectors(texts[:cases]))
+        centres = _members(intents[:cases], len(sizes)) @ meaning
+    totals = _members(intents, len(sizes)) @ wording
+    totals.sort_indices()
+    planes = Planes(
+        [Plane(row.indices, _telling(row.data, size), 0.0) for row, size in zip(totals, sizes, strict=True)],
+        wording.shape[1],
+    )
+    for rows in np.array_split(np.arange(cases), 1 + cases * max(len(sizes), 400) // _SCORES_AT_ONCE):
+        scores = _word_use(wording[rows], intents[rows], totals, sizes, planes)
+        if close is not None:
+            scores = (2 if embedder else 4) * scores + close[rows]
+        elif centres is not None:
+            scores = 3 * scores + 13 * _to_centres(meaning[rows], intents[rows], centres)
+        else:
+            scores *= 14
+        yield rows, scores
+
+
+def _members(intents: Array, count: int) -> Matrix:
+    ones = np.ones(len(intents), np.float32)
+    return sparse.csr_matrix((ones, (intents, np.arange(len(intents)))), shape=(count, len(intents)))
+
+
+def _telling(totals: Array, sizes: Array) -> Array:
+    """Return how much a feature speaks for an intent whose examples hold this much of it."""
+    return np.asarray(np.log1p(_FEATURE_GAIN * np.maximum(totals, 0) / sizes), np.float32)
+
+
+def _word_use(vectors: Matrix, intents: Array, totals: Matrix, sizes: Array, planes: Planes) -> Array:
+    """Naive Bayes. Its cost grows with the number of cases, and not with its square."""
+    scores = planes.scores(vectors)
+    rows = np.repeat(np.arange(len(intents)), np.diff(vectors.indptr))
+    if len(rows):
+        others = np.asarray(totals[intents[rows], vectors.indices]).ravel() - vectors.data
+        own = vectors.data * _telling(others, sizes[intents[rows]] - 1)
+        scores[np.arange(len(intents)), intents] = np.bincount(rows, own, len(intents))
+    return scores / np.maximum(np.asarray(vectors.sum(axis=1)), 1e-6)
+
+
+def _close_reading(
+    texts: list[str], wording: Matrix, intents: Array, cases: int, embedder: Embedder | None
+) -> Array:
+    """Compare the cases with a panel: each other, and as many training examples of each intent as fit."""
+    turns = repeat_numbers(intents)[cases:]
+    room = max(_PANEL - cases, np.count_nonzero(turns < 2))
+    panel = np.append(np.arange(cases), cases + np.argsort(turns, kind="stable")[: min(room, _PANEL)])
+    members = _members(intents[panel], intents.max() + 1).T.toarray()
+    alike = _products(wording[panel])
+    if embedder is None:
+        return np.asarray(25 * _neighbours(alike, members, 3) + 10 * _ridge(alike, members, 1.5))[:cases]
+    scores = 4 * _ridge(alike, members, 1.5)
+    meaning = _centred(embedder.vectors([texts[row] for row in panel]))
+    alike = meaning @ meaning.T
+    scores += 15 * _neighbours(alike, members, 4) + 8 * _ridge(np.exp(2 * (alike - 1)), members, 1.0)
+    return scores[:cases]
+
+
+def _products(vectors: Matrix) -> Array:
+    """Features that many texts have multiply far faster as a dense array."""
+    is_common = np.bincount(vectors.indices, minlength=vectors.shape[1]) > vectors.shape[0] / 30
+    common, rare = vectors[:, is_common].toarray(), vectors[:, ~is_common]
+    return np.asarray(common @ common.T + (rare @ rare.T).toarray())
+
+
+def _centred(vectors: Array) -> Array:
+    vectors = vectors - vectors.mean(axis=0)
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6))
+
+
+def _neighbours(alike: Array, members: Array, power: int) -> Array:
+    """A mean of the likeness to an intent's examples, in which the nearest count most."""
+    weights = np.maximum(alike, 0) ** power
+    np.fill_diagonal(weights, 0)
+    return np.asarray((weights @ members / np.maximum(members.sum(axis=0) - members, 1)) ** (1 / power))
+
+
+def _ridge(alike: Array, members: Array, penalty: float) -> Array:
+    """What kernel ridge regression would predict for each example, had it been fitted without it."""
+    inverse = linalg.inv(alike + penalty * np.eye(len(alike), dtype=np.float32), overwrite_a=True)
+    return np.asarray(members - inverse @ members / np.diag(inverse)[:, None])
+
+
+def _to_centres(meaning: Array, intents: Array, centres: Array) -> Array:
+    scores = meaning @ centres.T / np.maximum(np.linalg.norm(centres, axis=1), 1e-6)
+    others = centres[intents] - meaning
+    own = (meaning * others).sum(axis=1) / np.maximum(np.linalg.norm(others, axis=1), 1e-3)
+    scores[np.arange(len(intents)), intents] = own
+    return np.asarray(scores)
