@@ -31,16 +31,20 @@ def _column_names(context: click.Context, option: click.Parameter, pairs: tuple[
     return {role.strip().lower(): name or None for role, _, name in (pair.partition("=") for pair in pairs)}
 
 
-_READING = (
-    click.option("--format", metavar="NAME", help="The file's format, if its content does not show it."),
-    click.option(
+columns = click.option(
         "--column",
         "columns",
         metavar="ROLE=NAME",
         multiple=True,
         callback=_column_names,
         help="Which column is which, as in text=Wording. Repeat it for each.",
-    ),
+    )
+encoding = click.option("--encoding", metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252.")
+sheet = click.option("--sheet", metavar="NAME", help="The worksheet, where a workbook has several with cases.")
+
+_READING = (
+    click.option("--format", metavar="NAME", help="The file's format, if its content does not show it."),
+    columns,
     click.option(
         "--none-intent",
         "none_intents",
@@ -53,8 +57,8 @@ _READING = (
         type=click.Choice(["none", "unlabelled"]),
         help="What an empty intent means.  [default: unlabelled]",
     ),
-    click.option("--encoding", metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252."),
-    click.option("--sheet", metavar="NAME", help="The worksheet, where a workbook has several with cases."),
+    encoding,
+    sheet,
     click.option("--skip-invalid", is_flag=True, help="Leave out the rows that can't be used."),
 )
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import nlu_batch_widgets as nbw
 from tests.browser.support import chromium
-from tests.browser.workbench import dashboard, go, settle, visiting
+from tests.browser.workbench import dashboard, go, settle, unfold_history, visiting
 from tests.scoring.synthetic import random_run
 
 CASES, RUNS, REPEATS = 100_000, 200, 5
@@ -71,6 +71,7 @@ def clicks(page):
     def turning(to):
         return page.evaluate(TIMED_CLICK, ["[data-key=next]", *[f"tr[data-run='{RUNS - 5 * to}']"] * 2])
 
+    unfold_history(page)
     yield "Opening the run before, which was read ahead", [opening(RUNS - back) for back in range(1, 5)]
     turns, cold = [], []
     for to in range(1, REPEATS + 1):

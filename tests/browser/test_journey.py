@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import nlu_batch_widgets as nbw
-from tests.browser.workbench import dashboard, go, settle, visiting
+from tests.browser.workbench import dashboard, go, settle, unfold_history, visiting
 from tests.workspace.support import BOT
 
 # The bot answers "3" with "i3", so the last label here is the only wrong one.
@@ -111,6 +111,7 @@ def test_import_edit_run_cancel_run_again_explore_correct_download_and_reload(pa
 
     page.reload()
     expect(accuracy(page)).to_have_text("100.0%")
+    unfold_history(page)
     page.locator("tr[data-run='2']").click()
     expect(accuracy(page)).to_have_text("83.3%")
 

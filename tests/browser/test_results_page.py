@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import nlu_batch_widgets as nbw
-from tests.browser.workbench import dashboard, go, settle, visiting
+from tests.analysis import bank
+from tests.browser.workbench import dashboard, go, settle, unfold_history, visiting
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -31,6 +32,7 @@ def results(site, request):
         run = workspace.add_run(nbw.Run(suite, said, target=MARKUP))
     go(watched.page, f"results?suite={workspace.suite_id(suite.name)}")
     expect(accuracy(watched.page)).to_have_text("16.7%")
+    unfold_history(watched.page)
     yield watched.page, workspace, workspace.load_run(run)
     assert watched.take_faults() == []
 
@@ -108,3 +110,27 @@ def test_a_run_that_is_going_has_its_card_and_is_read_again_when_it_ends(results
         running.join()
     expect(accuracy(page)).to_have_text("100.0%")
     expect(page.locator(".nbw-results-live")).to_be_empty()
+
+
+def test_a_suite_opens_on_its_mistakes_with_its_leaks_and_what_to_train(site):
+    workspace, watched = site
+    page, tests = watched.page, workspace.add_suite(bank.run().suite)
+    workspace.add_suite(bank.train())
+    runs = [workspace.add_run(replace(bank.run(), suite=tests), train="Bank training") for _ in range(6)]
+    go(page, f"results?suite={workspace.suite_id('Bank')}")
+    unfold_history(page)
+    page.get_by_role("button", name="History of 6 runs").click()
+    page.get_by_role("button", name="Older run", exact=True).click()
+    expect(page.get_by_role("heading", name=f"Run {runs[-2]}")).to_be_visible()
+    expect(page.locator(".nbw-row").first).to_be_in_viewport()
+
+    page.get_by_role("button", name="2 of 13 cases are in the training data").click()
+    expect(page.locator(".nbw-row")).to_have_count(2)
+    page.get_by_role("tab", name="Train next").click()
+    page.locator(".nbw-step", has_text="move or remove").get_by_role("button", name="Freeze").click()
+    expect(page.locator(".nbw-row")).to_have_count(1)
+    page.locator(".nbw-row .nbw-cell-utterance").click()
+
+    nearest = page.locator(".nbw-block", has_text="Nearest of 3 trained as Balance")
+    expect(nearest).to_contain_text(f"freeze my card right now {MARKUP}")
+    assert watched.take_faults() == []

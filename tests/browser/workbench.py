@@ -40,3 +40,10 @@ def go(page, place):
         place,
     )
     settle(page)
+
+
+def unfold_history(page):
+    """Show a suite's runs on its Results page. They stay shown for the rest of the visit."""
+    toggle = page.locator("[data-key=history]")
+    if toggle.get_attribute("aria-expanded") == "false":
+        toggle.click()

@@ -59,7 +59,7 @@ def test_the_chart_has_a_line_for_each_target_and_version_and_no_point_for_an_un
     workspace.add_run(replace(run, stopped="cancelled"))
 
     points = charts.history_points(workspace.runs())[["run", "line", "pass_rate"]].to_numpy().tolist()
-    assert points == [[1, "bot · development", 0.25], [2, "bot · published", 0.25]]
+    assert points == [[1, "bot · In development", 0.25], [2, "bot · Published", 0.25]]
     [drawn] = charts.history_chart(workspace.runs()).to_dict()["datasets"].values()
     assert [point["run"] for point in drawn] == [1, 2]
 

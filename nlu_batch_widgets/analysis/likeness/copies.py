@@ -12,6 +12,8 @@ from .pacing import paced
 from .spelling import gist, plain
 from .typos import is_typo
 
+_TEXTS_TO_A_USE = 2_000
+
 
 class _Forms:
     """Texts, and their distinct forms: their letters in lower case, with nothing between."""
@@ -36,6 +38,8 @@ class _Forms:
 
     def vocabulary(self, fewest_uses: int) -> set[str]:
         uses = Counter(word for words in paced(self.words) for word in words.split())
+        # The more texts there are, the more often a typo is among them.
+        fewest_uses += len(self.words) // _TEXTS_TO_A_USE
         return {word for word, count in uses.items() if count >= fewest_uses}
 
 

@@ -54,7 +54,8 @@ def is_typo(ours: str, theirs: str, known: Container[str]) -> bool:
     if (a in _NEGATIONS) != (b in _NEGATIONS) or (a in _DECISIVE and b in _DECISIVE):
         return False
     # In a phrase, another real word is another request: "block card" and "lock card".
-    return len(our_words) > _MOST_WORDS_IN_A_PHRASE or a + "s" == b or b + "s" == a
+    is_phrase = len(our_words) <= _MOST_WORDS_IN_A_PHRASE and min(len(a), len(b)) >= _FEWEST_LETTERS
+    return not is_phrase or a + "s" == b or b + "s" == a
 
 
 def _is_decisive(word: str) -> bool:
@@ -68,7 +69,7 @@ def _changes_a_value(a: str, b: str, removed: str, added: str) -> bool:
         return sorted(removed) != sorted(added)
     if len(removed) == len(added) == 2 and removed == added[::-1]:
         return False
-    # A digit that strays into a word, as in "he1lo", is a typo.
+    # A digit that strays into a word, as in "hel1lo", is a typo.
     return bool(_DECISIVE_CHARACTER.search(removed + added)) and (min(len(a), len(b)) < 2 or not a.isascii())
 
 

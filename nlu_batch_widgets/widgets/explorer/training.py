@@ -130,7 +130,7 @@ class Training:
         if copy["position"] >= 0:
             text = shortened(self._suite().cases["text"].iat[copy["position"]])
             title = "In the training data" if copy["exact"] else "Nearly in the training data"
-            blocks.insert(0, (title, [[text, float(copy["similarity"])]]))
+            blocks.insert(0, (title, [[text, None]]))
         return {"blocks": blocks}
 
 

@@ -69,7 +69,7 @@ export function trainingTab(kernel, closed) {
     if (trouble) return fill(element, emptyState("No advice", trouble));
     if (!count) return fill(element, emptyState("Nothing to train", "No intent or entity was wrong."));
     const part = count > steps.length ? `The worst ${whole(steps.length)} of ${whole(count)}` : "Worst first";
-    const note = div("note", `${part}, going by `, make("bdi", "", {}, train), ". Choose a name to list its mistakes. Write new examples: a copied test stops being a test.");
+    const note = div("note", `${part}, going by the training suite “`, make("bdi", "", {}, train), "”. Choose a name to list its mistakes. Write new examples: a copied test stops being a test.");
     fill(element, note, make("ol", "steps", {}, ...steps.map(stepRow)));
     mark();
   }
@@ -118,4 +118,4 @@ export function neighbours(kernel, position) {
 
 /** @param {Example} example */
 const exampleLine = ([text, similarity]) =>
-  div("example", make("span", "note", { title: "How alike the wording is" }, `${Math.round(similarity * 100)}%`), name(text));
+  similarity === null ? div("", name(text)) : div("example", make("span", "note", { title: "How alike the wording is" }, `${Math.round(similarity * 100)}%`), name(text));

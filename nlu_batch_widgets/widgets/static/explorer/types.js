@@ -98,7 +98,7 @@
  * @typedef {[verdict: string, outcome: string, label: string | null, found: string | null]} Pairing
  * @typedef {Row & {whole: Piece[] | null, ranking: Rank[], entities: Pairing[], facts: string[][], more?: AnswerDetails}} Details
  *
- * @typedef {[text: string, similarity: number]} Example
+ * @typedef {[text: string, similarity: number | null]} Example
  * @typedef {object} Step A piece of advice on what to train.
  * @property {"intent" | "entity"} kind
  * @property {string} name

@@ -39,6 +39,7 @@ def history(call: Call, suite: int | None, run: int | None, page: int | None, si
         if chosen and (chosen["errors"] or not chosen["whole"])
         else None,
         "neighbours": [] if place is None else ids[place + 1 : place + 2],
+        "newer": ids[place - 1] if place else None,
         # The chart is asked for again when this changes.
         "plotted": str(hash(tuple(points.flat))) if len(points) > 1 else None,
     }

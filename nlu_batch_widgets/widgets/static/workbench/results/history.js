@@ -1,6 +1,6 @@
 /** One page of runs, newest first. */
 
-import { div, iconButton, make, name, span, statusBadge } from "../../shared/dom.js";
+import { button, div, icon, iconButton, make, name, span, statusBadge } from "../../shared/dom.js";
 import { counted, percent, rate, whole } from "../../shared/format.js";
 import { cell, grid, keyed, redraw, when } from "../kit.js";
 import { detailsOf, titleOf } from "../runs/words.js";
@@ -79,6 +79,19 @@ export function historyTable(page, { size, open, turn }) {
   }
 
   return { element, show, mark };
+}
+
+/**
+ * The way to a suite's other runs: one step either way, or the whole history.
+ * @param {Page} page @param {{total: number, neighbours: number[], newer: number | null}} history
+ * @param {{isOpen: boolean, toggle: () => void, open: (run: number) => unknown}} options
+ */
+export function historySteps(page, { total, neighbours, newer }, { isOpen, toggle, open }) {
+  /** @param {"previous" | "next"} picture @param {string} label @param {number | null} run */
+  const step = (picture, label, run) =>
+    keyed(`${picture}-run`, Object.assign(iconButton(picture, label, () => run !== null && open(run)), { ariaDisabled: String(run === null) }));
+  const all = Object.assign(button("button", toggle, `History of ${counted(total, "run")}`, icon("next")), { ariaExpanded: String(isOpen) });
+  return span("results-steps", step("previous", "Older run", neighbours[0] ?? null), step("next", "Newer run", newer), keyed("history", all));
 }
 
 /** @param {any} run */

@@ -5,7 +5,7 @@ import { pageChart } from "../chart.js";
 import { bar, card, failureBar, redraw } from "../kit.js";
 import { WHILE_RUNNING, runCard } from "../runs/card.js";
 import { corrector } from "./corrections.js";
-import { historyTable, prefetch } from "./history.js";
+import { historySteps, historyTable, prefetch } from "./history.js";
 import { runTools } from "./tools.js";
 
 /** @import { Page } from "../page.js" */
@@ -21,6 +21,9 @@ import { runTools } from "./tools.js";
 
 const WHILE_IDLE = 1500;
 const FIRST_ROWS = 2;
+
+/** A suite's history is folded away until it is asked for, as the mistakes need the room. */
+let wantsHistory = false;
 
 /** `page.handed.finished` says that the reader has just waited for this run.
  * @param {Page} page */
@@ -45,7 +48,8 @@ export async function resultsPage(page) {
   const plot = div("results-plot", div("label", "Pass rate"), chart.element);
   const [tools, live, stage] = [div("tools results-tools"), div("results-live"), div("results-stage")];
   const past = div("results-history", table.element, suite !== null && plot);
-  const parts = [past, tools, live, stage];
+  // A suite's history unfolds below its button, which so stays under the pointer.
+  const parts = suite === null ? [past, tools, live, stage] : [tools, past, live, stage];
   const liveCard = runCard(page, () => refresh());
   const corrections = corrector(page, (corrected) => {
     // The reader may have left this Explorer, and even come back to it, while the correction was saved.
@@ -111,7 +115,21 @@ export async function resultsPage(page) {
     if (!run || run.id !== wanted) return;
     const undo = () => view && corrections.undo(view);
     const context = { newest: history.newest, undoable: Boolean(view?.undoable), open, undo, refresh: () => refresh(), reread: () => explore(run.id) };
-    redraw(tools, ...runTools(page, { ...run, resumable: history.live?.resumable }, context));
+    const steps = suite !== null && history.total > 1 && historySteps(page, history, { isOpen: wantsHistory, toggle: toggleHistory, open });
+    redraw(tools, ...runTools(page, { ...run, resumable: history.live?.resumable }, { ...context, steps }));
+  }
+
+  function toggleHistory() {
+    wantsHistory = !wantsHistory;
+    showHistory();
+    showTools();
+  }
+
+  function showHistory() {
+    past.hidden = suite !== null && Boolean(history.chosen) && !(wantsHistory && history.total > 1);
+    plot.hidden = history.plotted === null;
+    const isDue = suite !== null && !past.hidden && !plot.hidden && plotted !== (plotted = history.plotted);
+    if (isDue) drawChart().catch((error) => fill(plot, failureBar(error)));
   }
 
   /** @param {any} reply */
@@ -122,10 +140,7 @@ export async function resultsPage(page) {
     table.show(reply);
     if (wanted === null) choose(run.id);
     table.mark(wanted);
-    // One finished run has no history to tell, and its mistakes need the room.
-    past.hidden = suite !== null && reply.total === 1 && Boolean(run?.whole);
-    plot.hidden = reply.plotted === null;
-    if (suite !== null && !plot.hidden && plotted !== (plotted = reply.plotted)) drawChart().catch((error) => fill(plot, failureBar(error)));
+    showHistory();
     const isUnfinished = Boolean(run && !run.whole);
     if (isUnfinished) liveCard.show(reply.live);
     if (liveCard.element.isConnected !== isUnfinished) fill(live, isUnfinished && liveCard.element);

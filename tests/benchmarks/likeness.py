@@ -1,0 +1,170 @@
+"""Near-copies and the training advice: python -m tests.benchmarks.likeness, with NLU_BATCH_DATA set.
+
+Add `flags` to print a sample of the flags that were not planted, for labelling. Add `tuning` to use the
+training splits alone, as when a setting is chosen, and `memory` for the peak that a search allocates.
+"""
+
+import itertools
+import os
+import queue
+import random
+import string
+import sys
+import time
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import nlu_batch_widgets as nbw
+from nlu_batch_widgets.analysis.likeness import near_copies, near_groups, nearest
+from nlu_batch_widgets.analysis.likeness.spelling import plain
+from tests.analysis.planting import CHANGES, changed
+from tests.benchmarks.timing import median_seconds, show
+from tests.widgets.explorer_runs import large
+
+DATA_SETS = {
+    "Banking77": "banking77/{}.csv",
+    "CLINC150": "clinc150/{}.csv",
+    "HINT3 curekart": "hint3/curekart_{}.csv",
+    "SNIPS": "snips/{}.json",
+}
+SIZE = 100_000
+
+
+def splits(pattern):
+    folder = Path(os.environ["NLU_BATCH_DATA"]) / "benchmarks"
+    train = nbw.load_suite(folder / pattern.format("train"))
+    if "tuning" not in sys.argv:
+        return train, nbw.load_suite(folder / pattern.format("test"))
+    held_out = np.arange(len(train)) % 5 == 0
+    return train.take(np.flatnonzero(~held_out)), train.take(np.flatnonzero(held_out))
+
+
+def planted(name, train, tests):
+    rng = random.Random(0)
+    short = [text for text in train if len(text.split()) <= 3]
+    for kind, pool in (("any length", train), ("up to three words", short)):
+        plants = [changed(rng.choice(pool), CHANGES[number % 6], rng) for number in range(200)]
+        found = (near_copies([*tests, *plants], train)["position"].tail(200) >= 0).mean()
+        peer = np.mean([text.lower() in {*map(str.lower, pool)} for text in plants])
+        figure = f"{found:.1%} ({peer:.0%})"
+        show(f"{name}, 200 planted, {kind} (lower-case match)", figure, "98%", found >= 0.98)
+
+
+def other_flags(train, tests):
+    copies = near_copies(tests, train).query("position >= 0")
+    return [(tests[row], train[position]) for row, position in copies["position"].items()]
+
+
+def misfiled(name, train, tests):
+    """File 3% of the training examples under another intent, and see which examples the advice blames."""
+    rng = np.random.default_rng(0)
+    moved = rng.choice(len(train), len(train) * 3 // 100, replace=False)
+    intents = train.cases["intent"].to_numpy().copy()
+    intents[moved] = rng.choice(intents, len(moved))
+    run = nbw.run_suite(tests, nbw.Baseline(nbw.Suite(train.cases.assign(intent=intents))), progress=False)
+    advice = nbw.what_to_train(run)
+    steps = advice.steps.index[advice.steps["action"] == "move or remove an example"]
+    blamed = advice.examples.groupby("step")["position"].first()[steps]
+    show(
+        f"{name}, blamed examples that were misfiled on purpose",
+        f"{blamed.isin(moved).sum()} of {len(blamed)}",
+    )
+
+
+def large_sets(texts):
+    rng = random.Random(0)
+
+    def code():
+        return "".join(rng.choices(string.ascii_lowercase, k=4))
+
+    makers = {
+        "varied": lambda: f"{rng.choice(texts)} {rng.choice(texts).split()[-1]} {code()}",
+        "numbered template": lambda: f"where is my order number {rng.randrange(10**6)}",
+        "lettered template": lambda: f"where is my order with the code {code()}",
+        "identical": lambda: "where is my order",
+    }
+    return {
+        name: ([make() for _ in range(SIZE)], [make() for _ in range(SIZE)]) for name, make in makers.items()
+    }
+
+
+def speed(texts):
+    seconds = median_seconds(lambda: near_copies(texts[:1000], texts[1000:2000]))
+    show("near_copies, 1,000 against 1,000", f"{seconds * 1000:.0f} ms")
+    for name, (ours, theirs) in large_sets(texts).items():
+        for search, arguments in ((near_copies, [theirs]), (near_groups, []), (nearest, [theirs])):
+            start = time.perf_counter()
+            search(ours, *arguments)
+            seconds = time.perf_counter() - start
+            show(f"{search.__name__}, 100,000 {name}", f"{seconds:.1f} s", "under 30 s", seconds < 30)
+        if "memory" in sys.argv:
+            tracemalloc.start()
+            near_copies(ours, theirs)
+            peak = tracemalloc.get_traced_memory()[1] / 1e6
+            tracemalloc.stop()
+            show(f"near_copies, 100,000 {name}, peak allocated", f"{peak:.0f} MB", "under 2 GB", peak < 2000)
+
+
+def clicks(texts):
+    """Time the Explorer in the kernel, with and without a search of the training data going on."""
+    ours, theirs = large_sets(texts)["varied"]
+    run = large(SIZE)
+    run.suite.cases["text"] = pd.array([*ours[1000:], *theirs[:1000]], dtype="str")
+    train = nbw.Suite(run.suite.cases.assign(text=theirs), run.suite.entities)
+    for name, given in (("without", None), ("with", train)):
+        seconds = median_seconds(lambda given=given: nbw.Explorer(run, train=given).close(), 3)
+        show(f"Explorer of 100,000, made {name} training data", f"{seconds * 1000:.0f} ms")
+    explorer, replies, thresholds = nbw.Explorer(run, train=train), queue.Queue(), itertools.count(0.1, 1e-4)
+    explorer.send = replies.put
+
+    def click():
+        time.sleep(0.3)
+        start = time.perf_counter()
+        explorer.threshold = next(thresholds)
+        return (time.perf_counter() - start) * 1000
+
+    show("A move of the threshold", f"{np.median([click() for _ in range(9)]):.0f} ms")
+    mistake = int(explorer.selection.index[0])
+    for name, question in (
+        ("leaks", "leaks"),
+        ("advice", "advice"),
+        ("leaks again", "leaks"),
+        ("a row", mistake),
+    ):
+        start, times = time.perf_counter(), []
+        explorer._handle_custom_msg({"id": "1", "training": question}, [])
+        while name in ("leaks", "advice") and replies.empty():
+            times.append(click())
+        replies.get()
+        show(f"Waiting for {name}", f"{time.perf_counter() - start:.2f} s")
+        if times:
+            figure = f"{np.median(times):.0f}, {max(times):.0f} ms"
+            show("  moves of the threshold meanwhile: median, slowest", figure, "200 ms", max(times) < 200)
+
+
+def main():
+    flags, everything = [], []
+    for name, pattern in DATA_SETS.items():
+        suites = splits(pattern)
+        train, tests = (suite.cases["text"].tolist() for suite in suites)
+        planted(name, train, tests)
+        found = other_flags(train, tests)
+        show(f"{name}, flags that were not planted", f"{len(found):,} of {len(tests):,}")
+        if "flags" not in sys.argv and name in ("Banking77", "CLINC150"):
+            misfiled(name, *suites)
+        flags += found
+        everything += train
+    if "flags" in sys.argv:
+        # Pairs that differ only in case and punctuation need no label.
+        for pair in random.Random(0).sample([(a, b) for a, b in flags if plain(a) != plain(b)], 50):
+            print(*map(repr, pair), sep="  |  ")
+    elif "tuning" not in sys.argv:
+        speed(everything)
+        clicks(everything)
+
+
+if __name__ == "__main__":
+    main()
