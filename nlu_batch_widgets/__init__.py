@@ -8,6 +8,9 @@ if TYPE_CHECKING:
     from .analysis.cross_validation import cross_validate
     from .analysis.training import what_to_train
     from .authoring.generation import Generator
+    from .authoring.logs import load_log
+    from .authoring.recall import training_suite
+    from .authoring.themes import find_themes
     from .errors import SuiteError, TargetError
     from .formats import load_run, load_suite
     from .prediction import Entity, Prediction
@@ -35,11 +38,14 @@ __all__ = [
     "Workspace",
     "audit",
     "cross_validate",
+    "find_themes",
     "judge",
+    "load_log",
     "load_run",
     "load_suite",
     "run_suite",
     "score",
+    "training_suite",
     "what_to_train",
 ]
 
@@ -59,11 +65,14 @@ _HOMES = {
     "Workspace": "workspace",
     "audit": "analysis.audit",
     "cross_validate": "analysis.cross_validation",
+    "find_themes": "authoring.themes",
     "judge": "running",
+    "load_log": "authoring.logs",
     "load_run": "formats",
     "load_suite": "formats",
     "run_suite": "running",
     "score": "scoring",
+    "training_suite": "authoring.recall",
     "what_to_train": "analysis.training",
 }
 _SUBPACKAGES = ("demo", "targets")

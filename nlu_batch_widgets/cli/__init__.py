@@ -14,6 +14,7 @@ from .check import check
 from .convert import convert
 from .cross_validate import cross_validate
 from .generate import generate
+from .logs import from_log, from_training, themes
 from .run import run
 from .runs import cancel, note, runs
 from .score import score
@@ -51,7 +52,22 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[app, cross_validate, check, convert, run, score, audit, generate, runs, cancel, note],
+    commands=[
+        app,
+        cross_validate,
+        check,
+        convert,
+        run,
+        score,
+        audit,
+        generate,
+        runs,
+        cancel,
+        note,
+        from_training,
+        from_log,
+        themes,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit status: 0 fine, 1 cases ended in errors or a check failed, 2 bad input or usage.",
 )

@@ -32,15 +32,19 @@ def _column_names(context: click.Context, option: click.Parameter, pairs: tuple[
 
 
 columns = click.option(
-        "--column",
-        "columns",
-        metavar="ROLE=NAME",
-        multiple=True,
-        callback=_column_names,
-        help="Which column is which, as in text=Wording. Repeat it for each.",
-    )
-encoding = click.option("--encoding", metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252.")
-sheet = click.option("--sheet", metavar="NAME", help="The worksheet, where a workbook has several with cases.")
+    "--column",
+    "columns",
+    metavar="ROLE=NAME",
+    multiple=True,
+    callback=_column_names,
+    help="Which column is which, as in text=Wording. Repeat it for each.",
+)
+encoding = click.option(
+    "--encoding", metavar="NAME", help="For text that is not UTF-8, UTF-16 or Windows-1252."
+)
+sheet = click.option(
+    "--sheet", metavar="NAME", help="The worksheet, where a workbook has several with cases."
+)
 
 _READING = (
     click.option("--format", metavar="NAME", help="The file's format, if its content does not show it."),

@@ -8,10 +8,10 @@ from typing import Any, Self
 
 import pandas as pd
 
-from ..errors import SuiteError, TargetError
+from ..errors import SuiteError, TargetError, quoted
 from . import runs
 from .runs import Facts
-from .settings import Settings
+from .settings import DEVELOPMENT, Settings
 from .store import Store
 
 
@@ -35,6 +35,18 @@ class Folder:
     def targets(self) -> dict[str, tuple[str, ...]]:
         """Return the names of the targets in `nlu-batch.toml`, each with the versions that it has."""
         return self._settings().versions()
+
+    def trained_targets(self) -> list[str]:
+        """Return the names of the targets that declare their training data with `train`."""
+        return self._settings().trained_targets()
+
+    def training_file(self, target: str) -> Path:
+        """Return the file or folder that a target declares as its `train`."""
+        if (train := self._settings().declared_train(target, DEVELOPMENT)) is None:
+            raise SuiteError(
+                f'The target {quoted(target)} declares no training data. Add train = "FILE" to it.'
+            )
+        return train
 
     def profiles(self) -> list[str]:
         return self._settings().profiles()

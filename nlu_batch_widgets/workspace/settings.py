@@ -71,6 +71,9 @@ class Settings:
         intents = self._table(name, version)[1].get("intents")
         return [each for each in intents if isinstance(each, str)] if isinstance(intents, list | dict) else []
 
+    def trained_targets(self) -> list[str]:
+        return [name for name, table in self._targets.items() if isinstance(table.get("train"), str)]
+
     def declared_train(self, name: str, version: str) -> Path | None:
         """Return the file that a target says it was trained on."""
         train = self._table(name, version)[1].get("train")

@@ -29,6 +29,20 @@ export function acceptDrops(element, dropped) {
   });
 }
 
+/** Put a file in the kernel's memory, and return its number there. `begun` gets that before the first chunk goes.
+ * @param {import("./page.js").Page} page @param {File} file @param {AbortSignal} stop
+ * @param {(progress: import("./kernel.js").Progress) => void} show @param {(id: number) => void} [begun]
+ * @returns {Promise<number>} */
+export async function uploadFile(page, file, stop, show, begun) {
+  const { file: id, chunk_bytes } = await page.ask("imports.begin", { name: file.name.toWellFormed(), size: file.size });
+  begun?.(id);
+  await sendFile(file, chunk_bytes, stop, (offset, chunk) => {
+    show({ label: `Uploading… ${Math.round((100 * offset) / file.size)}%`, fraction: offset / file.size });
+    return page.ask("imports.chunk", { file: id, offset }, { buffers: [chunk] });
+  });
+  return id;
+}
+
 /** Hand a file over a chunk at a time, each once the last has arrived.
  * @param {File} file @param {number} chunkBytes @param {AbortSignal} stop
  * @param {(offset: number, chunk: ArrayBuffer) => Promise<unknown>} send */

@@ -5,6 +5,7 @@ import { casesPage } from "./cases/page.js";
 import { chatPage } from "./chat/page.js";
 import { generatePage } from "./generate/page.js";
 import { importsPage } from "./imports/page.js";
+import { logsPage } from "./logs/page.js";
 import { resultsPage } from "./results/page.js";
 import { runsPage } from "./runs/page.js";
 import { suitesPage } from "./suites/page.js";
@@ -16,6 +17,7 @@ import { suitesPage } from "./suites/page.js";
 export const PAGES = {
   suites: { title: "Suites", draw: suitesPage, inMenu: true, whenReadOnly: true },
   history: { title: "Runs", draw: resultsPage, inMenu: true, whenReadOnly: true },
+  logs: { title: "Logs", draw: logsPage, inMenu: true },
   chat: { title: "Test chat", draw: chatPage, inMenu: true },
   imports: { title: "Import", draw: importsPage },
   results: { title: "Results", draw: resultsPage, ofSuite: true, whenReadOnly: true },

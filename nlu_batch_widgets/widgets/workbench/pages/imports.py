@@ -47,6 +47,11 @@ def _pending(call: Call, file: int) -> _Pending:
     return pending
 
 
+def uploaded(call: Call, file: int) -> Upload:
+    """For other pages, whose files arrive the same way."""
+    return _pending(call, file).upload
+
+
 @action()
 def begin(call: Call, name: str, size: int) -> dict[str, int]:
     tray, upload = call.state(_Tray), Upload(name, size)

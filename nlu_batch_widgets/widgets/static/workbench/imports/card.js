@@ -2,7 +2,7 @@
 
 import { div, icon, iconButton, make, name, span } from "../../shared/dom.js";
 import { counted } from "../../shared/format.js";
-import { sendFile } from "../files.js";
+import { uploadFile } from "../files.js";
 import { bar, failureBar, field, keyed, progressBar, redraw, textInput, tick } from "../kit.js";
 import { destination, readingChoices } from "./choices.js";
 import { preview } from "./preview.js";
@@ -102,13 +102,8 @@ export class FileCard {
 
   /** @param {File} file */
   async #upload(file) {
-    const { file: id, chunk_bytes } = await this.#page.ask("imports.begin", { name: file.name.toWellFormed(), size: file.size });
-    this.#id = id;
     const stop = AbortSignal.any([this.#gone.signal, this.#page.signal]);
-    await sendFile(file, chunk_bytes, stop, (offset, chunk) => {
-      this.#progress.show({ label: `Uploading… ${Math.round((100 * offset) / file.size)}%`, fraction: offset / file.size });
-      return this.#page.ask("imports.chunk", { file: id, offset }, { buffers: [chunk] });
-    });
+    await uploadFile(this.#page, file, stop, this.#progress.show, (id) => (this.#id = id));
     if (stop.aborted) this.discard();
     else await this.#read();
   }

@@ -37,7 +37,7 @@ function picker(label, options, chosen, picked) {
 }
 
 /** @type {(...given: Parameters<typeof picker>) => HTMLElement} */
-const labelled = (label, ...rest) => field(label, picker(label, ...rest));
+export const labelled = (label, ...rest) => field(label, picker(label, ...rest));
 
 /** @param {Findings} found @param {Choices} choices @param {{id: number, name: string}[]} suites @param {Choose} choose */
 export function destination(found, choices, suites, choose) {
@@ -69,18 +69,31 @@ export function readingChoices(found, choices, choose) {
 
 /** @param {Findings} found @param {Choices} choices @param {Choose} choose */
 function columnTable(found, choices, choose) {
+  const joins = found.has_results && choices.into != null;
+  /** @type {Options} */
+  const uses = [
+    ["", found.is_plain ? "Not tested" : "As the format has it"],
+    ...OF_CASES.filter(([role]) => !joins || role === "text" || role === "id"),
+    ...OF_RESULTS,
+  ];
+  return columnPicker(found.columns, uses, choices.columns, (columns, role) =>
+    choose({ columns, results: found.has_results || OF_RESULTS.some(([each]) => each === role) }),
+  );
+}
+
+/** A row for each of a table's columns, with its first values and what to use it as.
+ * @param {Column[]} all @param {Options} uses @param {Choices["columns"]} chosen
+ * @param {(columns: Record<string, string | null>, role: string) => void} choose */
+export function columnPicker(all, uses, chosen, choose) {
   /** @param {Column} column @param {string} role */
   function use(column, role) {
-    const columns = { ...choices.columns };
+    const columns = { ...chosen };
     if (column.role) columns[column.role] = null;
     if (role) columns[role] = column.heading;
-    choose({ columns, results: found.has_results || OF_RESULTS.some(([each]) => each === role) });
+    choose(columns, role);
   }
-  const joins = found.has_results && choices.into != null;
-  const uses = [...OF_CASES.filter(([role]) => !joins || role === "text" || role === "id"), ...OF_RESULTS];
-  const rows = found.columns.map((column) => {
-    /** @type {Options} */
-    const options = [["", found.is_plain ? "Not tested" : "As the format has it"], ...uses];
+  const rows = all.map((column) => {
+    const options = [...uses];
     const { role, heading, samples } = column;
     if (role && !uses.some(([each]) => each === role)) options.push([role, role[0].toUpperCase() + role.slice(1).replaceAll("_", " ")]);
     return make(

@@ -1,0 +1,122 @@
+import json
+import re
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import nlu_batch_widgets as nbw
+from nlu_batch_widgets.authoring.logs import mask
+
+PERSONAL = {
+    "[email]": "kim@example.com|Kim.O'Neil+bot@mail.example.co.uk|kim @ example.com|kim@ example.com|kim @example.com"
+    "|kim(at)example(dot)com|kim [at] example.com|kim dot lee at example dot com|kim at gmail.com|kim@gmail"
+    "|kim@example,com|jörg@bücher.example|kim＠example．com|5551234567@example.com|kim%40example.com",
+    "[phone]": "+44 7700 900123|+44 (0)20 7946 0958|(555) 010-4477|555.010.4477|555 - 010 - 4477|5550104477|555-0104"
+    "|06.12.34.56.78|06 12 34 56 78|0044 20 7946 0958|030/1234567|+1 (555) 010–4477|٠٥٠١٢٣٤٥٦٧|९८७६५ ४३२१०"
+    "|０９０ー１２３４ー５６７８|20 12 34 56|+45 20123456|5 5 5 0 1 0 4 4 7 7|(11) 91234-5678|0470/12.11.10"
+    "|+7 912 345-10-11|(+34) 612 345 678|555\u00a0010\u00a04477|612 345 678|1-800-555-0104|06-12345678",
+    "[card]": "4111111111111111|4111 1111 1111 1111|4111-1111-1111-1111|4111.1111.1111.1111|3782 822463 10005"
+    "|4111, 1111, 1111, 1111|٤١١١ ١١١١ ١١١١ ١١١١|4111  1111  1111  1112|4111 2019 2020 1111",
+}
+HARMLESS = (
+    "2025-03-01|01/03/2025|1.3.2025|01-03-25|2025-03-01 09:30:15|2025-03-01T09:30:15.123Z|12/03/2025 10.30|9:30-17:00"
+    "|9.30-10.30|0900-1700|2019-2023|£1,250,000.00|$125000000|1 250 000 €|1.250.000,50 EUR|12.50 13.75 14.00|500-1000"
+    "|order 123456|order 12345678|room 101|2 @ 3.50|meet @ 5|@support|look at example.com|51.5073509|version 10.2.3"
+    "|01/03/2025 - 05/03/2025|2025-03-01 2025-03-05|٢٠٢٥/٠٣/٠١|1,234,567,890|(2025-03-01)|2025-03-01T09:30:15+01:00"
+).split("|")
+EXAMPLES = [(typed, word) for word, all_typed in PERSONAL.items() for typed in all_typed.split("|")]
+SEEDED = settings(max_examples=150, derandomize=True, deadline=None)
+
+
+def as_logged(texts):
+    return nbw.load_log(pd.DataFrame({"text": texts})).turns["text"].tolist()
+
+
+@pytest.mark.parametrize("around", ["{}", "it is {}.", "it is {}, thanks", "我的是{}谢谢", "use '{}' now"])
+def test_details_are_masked_as_people_type_them(around):
+    typed, expected = ([around.format(each) for each in column] for column in zip(*EXAMPLES, strict=True))
+
+    assert dict(zip(typed, map(mask, typed), strict=True)) == dict(zip(typed, expected, strict=True))
+    assert as_logged(typed) == expected
+
+
+def test_dates_times_prices_and_short_numbers_stay():
+    texts = [f"it was {each} then" for each in HARMLESS]
+
+    assert list(map(mask, texts)) == texts
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("call 20123456", "call [phone]"),
+        ("555 010 4477 12/03/2025 10:30", "[phone] 12/03/2025 10:30"),
+        ("2025-03-01 555 010 4477", "2025-03-01 [phone]"),
+        ("send £20 555 010 4477", "send £20 [phone]"),
+        ("send 555 010 4477 £20", "send [phone] £20"),
+        ("4111 1111 1111 1111 12/27", "[card] 12/27"),
+        ("a@example.com,b@example.com", "[email],[email]"),
+    ],
+)
+def test_neighbours_are_told_apart(typed, expected):
+    assert mask(typed) == expected
+
+
+@st.composite
+def numbers(draw):
+    zero = ord(draw(st.sampled_from("0٠۰०０")))
+    sizes = draw(
+        st.sampled_from([(10,), (3, 3, 4), (5, 6), (2, 2, 2, 2, 2), (2, 4, 4), (4, 4, 4, 4), (4, 6, 5)])
+    )
+    digits = st.integers(0, 9).map(lambda digit: chr(zero + digit))
+    groups = ["".join(draw(st.lists(digits, min_size=size, max_size=size))) for size in sizes]
+    return draw(st.sampled_from(["", "+", "+1 "])) + draw(
+        st.sampled_from([" ", "-", ".", " - ", "\u2011"])
+    ).join(groups)
+
+
+words = st.text("abcdefé🙂", min_size=1, max_size=6)
+addresses = st.from_regex(r"[a-z0-9][a-z0-9._+-]{0,9}@[a-z0-9]{1,8}\.[a-z]{2,4}", fullmatch=True)
+
+
+@SEEDED
+@given(words, numbers() | addresses, words)
+def test_nothing_is_left_of_a_detail_and_nothing_else_changes(before, detail, after):
+    masked = mask(f"{before} {detail} {after}")
+
+    assert re.fullmatch(rf"{before} \[(phone|card|email)\] {after}", masked)
+    assert mask(masked) == masked
+
+
+@SEEDED
+@given(
+    st.datetimes(pd.Timestamp("1950-01-01"), pd.Timestamp("2050-01-01")), st.integers(0, 10**10), st.data()
+)
+def test_any_date_and_price_stay(moment, pennies, data):
+    shape = data.draw(
+        st.sampled_from(["%Y-%m-%d %H:%M:%S", "%d/%m/%Y %H:%M", "%m-%d-%Y", "%d.%m.%Y", "%d.%m.%y"])
+    )
+    text = f"call on {moment:{shape}} about ${pennies / 100:.2f} or {pennies / 100:,.2f} euros"
+
+    assert mask(text) == text
+
+
+@settings(SEEDED, max_examples=40)
+@given(st.lists(words | numbers() | addresses, min_size=1, max_size=5))
+def test_labels_stay_on_their_words(parts):
+    text, labels = "", []
+    for part in parts:
+        labels.append({"name": "part", "start": len(text), "end": len(text) + len(part), "value": part})
+        text += part + " and "
+
+    suite = nbw.load_log(
+        pd.DataFrame({"text": [text], "intent": "a", "entities": json.dumps(labels)})
+    ).successful()
+
+    masked, found = suite.cases["text"][0], suite.entities
+    assert [masked[start:end] for start, end in zip(found["start"], found["end"], strict=True)] == list(
+        map(mask, parts)
+    )
+    assert found["value"].dropna().tolist() == [part for part in parts if mask(part) == part]
