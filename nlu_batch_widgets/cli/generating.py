@@ -81,6 +81,7 @@ def add_reviewed(
     repeats = len(more) - added
     said = f"Added {counted(added, 'case')} to {out or suite}."
     said += f" It had the other {repeats:,}." * bool(repeats)
+    said += f" Delete {reviewed}, or the next suggestions are put below these."
     click.echo(json.dumps({"added": added, "repeats": repeats}) if as_json else printable(said))
 
 
@@ -107,7 +108,7 @@ def _is_stored(path: Path, folder: Workspace) -> bool:
 def _suite(path: Path | None, folder: Workspace, reading: dict[str, Any]) -> Suite | str | None:
     """Return a file's suite, or a stored one's name."""
     if path is None or _is_stored(path, folder):
-        return path and str(path)
+        return None if path is None else str(path)
     mention_problems(suite := load_suite(path, **reading), path)
     return suite
 

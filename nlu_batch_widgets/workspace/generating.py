@@ -49,7 +49,8 @@ class SuiteSuggestions(SuiteShelf):
 
         model = require_model(model or self.language_model())
         if not (suite is None or isinstance(suite, Suite)):
-            suite, options = self.suite(suite), {"review": self.review(suite)} | options
+            options = {"review": self.review(suite)} | options
+            suite = self.suite(suite)
         training = [] if train is None else [train if isinstance(train, Suite) else self.suite(train)]
         if target is not None:
             options = {"bot": self.bot(target)} | options

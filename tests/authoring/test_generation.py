@@ -39,6 +39,7 @@ def test_every_intent_gets_its_count_in_many_styles_and_with_labels_placed_by_us
     }
     assert len(labels) == 12 and made.review.waiting.empty
     assert len(set(shown_to(mock)[0]["styles"].values())) == 10
+    assert shown_to(mock)[1]["entities"] == {"city:to": ["Bern"]}
     assert "temperature" not in mock.calls[0].json
 
 

@@ -77,3 +77,16 @@ def test_the_page_is_not_sent_a_targets_instructions_and_read_only_visitors_get_
         Visitor(workspace, read_only=True).ask("generate.start", suite=1, kind="quick_set", count=1)
     (workspace.folder / "nlu-batch.toml").unlink()
     assert Visitor(nbw.Workspace(workspace.folder)).ask("generate.choices", suite=1)["model"] is None
+
+
+def test_the_form_offers_the_likeliest_training_data_and_the_intents_of_all_that_is_chosen(workspace):
+    workspace.add_suite(travel().edited(add=[{"text": "bye now", "intent": "Leave"}]), "training")
+    visitor = Visitor(workspace)
+
+    assert visitor.ask("generate.choices", suite=1)["train"] == 2
+    assert visitor.ask("generate.intents", suite=1, target="rail", train=2) == [
+        "book",
+        "greet",
+        "Leave",
+        "refund",
+    ]

@@ -64,8 +64,10 @@ def sifting_notes(dropped: Counter[str], *, is_short: bool) -> list[str]:
         )
     if dropped["unusable"]:
         notes.append(
-            f"Left out {counted(dropped['unusable'], 'case')} that came blank or overlong, with a placeholder "
-            "or with no answer." + " Give the model more to go on, or use a larger one." * is_short
+            f"Left out {counted(dropped['unusable'], 'case')} that came blank or overlong, with a "
+            "placeholder or with no answer."
+            + " Give the model more to go on, or use a larger one."
+            * is_short
         )
     if dropped["labels"]:
         notes.append(

@@ -10,8 +10,6 @@ from ....authoring.generation.bot import described
 from ....authoring.generation.suggestion import Suggestion
 from ....authoring.knowledge import Knowledge, read_knowledge
 from ....errors import SuiteError, counted
-from ....frames import folded
-from ....suite import NONE_INTENTS
 from ....workspace.wording import fit_to_show
 from ...explorer.underlines import Span, underlined
 from ..actions import Call, action
@@ -56,30 +54,28 @@ def choices(call: Call, suite: int) -> dict[str, Any]:
     """What the form offers. A target's instructions stay in the kernel, since they may be confidential."""
     workspace = call.workspace
     model, remembered = workspace.language_model(), workspace.choices(suite)
-    nones = set(map(folded, NONE_INTENTS))
-    stored = [
-        {
-            "id": row["id"],
-            "name": row["name"],
-            "intents": [x for x in row["intents"] if folded(x) not in nones],
-        }
-        for row in workspace.suites().to_dict("records")
-    ]
+    teachers = workspace.training_suites(suite)
+    teachers = teachers[teachers["id"] != suite]
+    likeliest = next(iter(teachers["id"][teachers["shared"] > 0]), None)
     targets = []
     for name in workspace.targets():
         bot = workspace.bot(name)
         declares = [part for part in ("description", "instructions", "capabilities") if getattr(bot, part)]
-        lists = {part: list(described(getattr(bot, part))) for part in ("topics", "intents")}
-        targets.append({"name": name, "declares": declares, **lists})
+        targets.append({"name": name, "declares": declares, "topics": list(described(bot.topics))})
     return {
         "model": model and model.name,
         "most": _MOST_CASES,
-        "suites": stored,
+        "suites": teachers[["id", "name"]],
         "targets": targets,
         "target": remembered.get("generate_target", remembered.get("target")),
-        "train": remembered.get("generate_train", remembered.get("train")),
+        "train": remembered.get("generate_train", remembered.get("train", likeliest)),
         "files": list(call.state(_Desk).files),
     }
+
+
+@action(slow=True)
+def intents(call: Call, suite: int, target: str | None = None, train: int | None = None) -> list[str]:
+    return sorted(call.workspace.generator(suite, target=target, train=train).intents, key=str.casefold)
 
 
 @action()
@@ -136,10 +132,10 @@ def start(
     try:
         generator = workspace.generator(suite, target=target, train=train, progress=progress, stop=desk.stop)
         _require_affordable(generator, count, for_all=kind in ("utterances", "near_misses") and not intent)
-        intents = {intent: text} if intent else None
+        chosen = {intent: text} if intent else None
         kinds: dict[Kind, Callable[[], Batch]] = {
-            "utterances": lambda: generator.utterances(intents, count),
-            "near_misses": lambda: generator.near_misses(intents, count),
+            "utterances": lambda: generator.utterances(chosen, count),
+            "near_misses": lambda: generator.near_misses(chosen, count),
             "out_of_scope": lambda: generator.out_of_scope(count, description=text),
             "quick_set": lambda: generator.quick_set(text, instructions, capabilities.splitlines(), count),
             "topics": lambda: generator.from_topics(_topics(text), count),

@@ -28,14 +28,16 @@ export function requestForm(page, choices, start) {
   const targets = choices.targets;
   let kind = page.suite.tests_answers ? "quick_set" : "utterances";
   let hasSuggestions = false;
+  /** @type {string[]} */
+  let names = [];
+  let turns = 0;
 
-  const others = suites.filter((each) => each.id !== page.place.suite);
-  const train = dropdown([["", "None"], ...others.map((each) => option(each.id, each.name))], String(choices.train), { change: sourcesChanged });
+  const train = dropdown([["", "None"], ...suites.map((each) => option(each.id, each.name))], String(choices.train), { change: () => page.attempt(sourcesChanged) });
   const usualTarget = targets.length === 1 && choices.target !== "" ? targets[0].name : choices.target;
-  const target = dropdown([["", "None"], ...targets.map((each) => option(each.name))], usualTarget, { change: sourcesChanged });
+  const target = dropdown([["", "None"], ...targets.map((each) => option(each.name))], usualTarget, { change: () => page.attempt(sourcesChanged) });
   const intent = dropdown([], null, { change: draw });
   const newName = textInput();
-  const meaning = textArea("", { rows: 2, placeholder: "Such as: wants money back for a ticket" });
+  const meaning = textArea("", { rows: 2 });
   const description = textArea();
   const instructions = textArea("", { rows: 2 });
   const capabilities = textArea("", { rows: 2 });
@@ -58,7 +60,7 @@ export function requestForm(page, choices, start) {
     [field("Topics", topics, "One a line. To have answers checked against facts, write: Pets = Dogs travel free."), () => kind === "topics"],
     [files.element, () => kind === "knowledge"],
     [field("Bot", target, "What it declares is used, and its training data is never repeated."), () => targets.length],
-    [field("Training data", train, "It gives examples, and is never repeated."), () => others.length],
+    [field("Training data", train, "It gives examples, and is never repeated."), () => suites.length],
   ];
 
   const group = `generate-${Math.random()}`;
@@ -71,21 +73,19 @@ export function requestForm(page, choices, start) {
     return tick(title, each === kind, { type: "radio", name: group, change }).element;
   });
 
-  function intentNames() {
-    const sources = suites.filter((each) => each.id === page.place.suite || String(each.id) === train.value);
-    const names = [...sources, ...targets.filter((each) => each.name === target.value)].flatMap((each) => each.intents);
-    return [...new Map(names.map((name) => [name.toLowerCase(), name])).values()].sort();
-  }
-
-  const times = () => (KINDS[kind].ofIntents && intent.value === ALL ? intentNames().length || 1 : 1);
+  const sources = () => ({ target: target.value || null, train: Number(train.value) || null });
+  const times = () => (KINDS[kind].ofIntents && intent.value === ALL ? names.length || 1 : 1);
 
   function fitCount() {
     count.value = String(Math.max(1, Math.min(Number(count.value), Math.floor(choices.most / times()))));
     draw();
   }
 
-  function sourcesChanged() {
-    const names = intentNames();
+  async function sourcesChanged() {
+    const turn = ++turns;
+    const found = await page.ask("generate.intents", { suite: page.place.suite, ...sources() });
+    if (turn !== turns) return;
+    names = found;
     const bot = targets.find((each) => each.name === target.value);
     const before = intent.value === NEW && !newName.value ? "" : intent.value;
     const offered = [...names.map((name) => option(NAMED + name, name)), option(ALL, "Every intent"), option(NEW, "A new intent…")];
@@ -100,6 +100,7 @@ export function requestForm(page, choices, start) {
 
   function draw() {
     for (const [element, isShown] of fields) element.hidden = !isShown();
+    meaning.placeholder = intent.value === NEW ? "Such as: wants money back for a ticket" : "Optional";
     about.textContent = KINDS[kind].about;
     const each = times() > 1 ? `For each of ${counted(times(), "intent")}: ${whole(times() * Number(count.value))} in all. ` : "";
     total.textContent = `${each}At most ${whole(choices.most)} at a time.`;
@@ -112,7 +113,7 @@ export function requestForm(page, choices, start) {
   async function generate() {
     if (!count.reportValidity()) return;
     /** @type {Record<string, unknown>} */
-    const request = { kind, count: Number(count.value), target: target.value || null, train: Number(train.value) || null };
+    const request = { kind, count: Number(count.value), ...sources() };
     if (KINDS[kind].ofIntents && intent.value !== ALL) {
       request.intent = intent.value === NEW ? newName.value.trim() : intent.value.slice(NAMED.length);
       request.text = meaning.value;
@@ -137,7 +138,8 @@ export function requestForm(page, choices, start) {
     meaning.value = "";
     fitCount();
   });
-  sourcesChanged();
+  draw();
+  page.attempt(sourcesChanged);
   const element = make(
     "section",
     "card stack",
@@ -147,7 +149,7 @@ export function requestForm(page, choices, start) {
     mixing,
     ...fields.map(([each]) => each),
     field("How many", count, total),
-    div("tools", span("note", `What is chosen here is sent to ${choices.model}.`), go),
+    div("tools", span("note", `This is sent to the model ${choices.model}.`), go),
   );
   return { element, show, focus: () => go.focus() };
 }
