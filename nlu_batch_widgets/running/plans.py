@@ -109,7 +109,7 @@ def unasked_run(suite: Suite, target: Any, methods: str | Iterable[str] | None =
     suite = with_methods(suite, methods)
     frames = {name: getattr(suite, name).copy(deep=False) for name in ("cases", "entities", "problems")}
     unasked = pd.DataFrame({"asked": np.zeros(len(suite), bool)})
-    facts = target_facts(target) | {"training": training_of(target)}
+    facts: dict[str, Any] = target_facts(target) | {"training": training_of(target)}
     return Run(replace(suite, **frames), unasked, started=datetime.now(UTC), **facts)
 
 

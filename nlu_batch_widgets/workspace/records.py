@@ -130,7 +130,7 @@ class RunRecords(SuiteShelf):
             # Results stay readable when their target is gone from the settings, or those are broken.
             with suppress(TargetError):
                 path = self._settings().declared_train(facts["target"], facts["version"])
-                run.training = path and teachers.DeclaredFile(path, facts["target"])
+                run.training = teachers.DeclaredFile(path, facts["target"]) if path else None
         return run
 
     def _require_storable(self, run: Run) -> None:

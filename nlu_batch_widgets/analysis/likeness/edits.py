@@ -41,7 +41,8 @@ class _Block:
 
     @cached_property
     def whole(self) -> Array:
-        return np.sum([self.terms(span).sum(axis=1) for span in self.spans()], axis=0)[:, None]
+        hashes: Array = np.sum([self.terms(span).sum(axis=1) for span in self.spans()], axis=0)
+        return hashes[:, None]
 
     def blanked(self, span: slice) -> Array:
         # No digit is a typo for another, so digits keep their place and numbered templates make no crowds.

@@ -15,10 +15,10 @@ from .pacing import paced
 from .spelling import plain
 
 # How many shared features one search may count in all, and in one step. A search of a few texts is exact.
-_EFFORT = 200_000_000
+_EFFORT = 60_000_000
 _EFFORT_AT_ONCE = 4_000_000
-_LEAST_EFFORT_A_TEXT = 1_000
-_SPARE_CANDIDATES = 10
+_LEAST_EFFORT_A_TEXT = 500
+_SPARE_CANDIDATES = 7
 _PIECE = 4
 
 

@@ -16,7 +16,7 @@ WRONG_INTENT = ("fp", "fn", "confused")
 
 _MISTAKES_READ = 30
 _ALMOST_THE_SAME = 0.9
-_CLOSE = 0.5
+_CLOSE = 0.6
 _ODD_ONE_OUT = 1.25
 _NEIGHBOURS_ASKED = 3
 # One example is blamed only if such examples account for this share of the mistakes that were read.
