@@ -1,4 +1,5 @@
 import csv
+import json
 
 import numpy as np
 import pandas as pd
@@ -7,13 +8,25 @@ import pytest
 import nlu_batch_widgets as nbw
 from tests.benchmarks.audit import with_slips
 
-THINGS = {"order_pizza": "pizza", "book_taxi": "taxi", "play_music": "song"}
-FRAMES = ["get me a {}", "one {} now", "I would like a {}", "{} for two", "any {} will do", "quick, a {}"]
-CLEAN = [(frame.format(thing), intent) for intent, thing in THINGS.items() for frame in FRAMES]
+CLEAN = [
+    (text, intent)
+    for intent, texts in {
+        "order_pizza": "one pizza,hungry for pizza,large pizza,pizza with cheese,cheese pizza,hot pizza",
+        "book_taxi": "call my taxi,taxi home,need some taxi,taxi to work,airport taxi,send the taxi",
+        "play_music": "play that song,next song,song by Queen,loud song,play another song,sing this song",
+    }.items()
+    for text in texts.split(",")
+]
 
 
 def suite_of(*rows, columns=("text", "intent")):
-    return nbw.load_suite(pd.DataFrame(rows, columns=list(columns)))
+    """An intent written `a | b` accepts both."""
+    frame = pd.DataFrame(rows, columns=list(columns))
+    if "intent" in frame:
+        names = [[None] if pd.isna(cell) else cell.split(" | ") for cell in frame["intent"]]
+        frame["intent"] = [first for first, *_ in names]
+        frame["other_intents"] = [json.dumps(others) for _, *others in names]
+    return nbw.load_suite(frame, blank_intent="unlabelled")
 
 
 def found(audit, kind):
@@ -92,7 +105,12 @@ def test_a_question_with_two_answers_is_a_conflict_and_with_one_a_duplicate():
 
 def test_a_repeat_with_other_entities_is_kept():
     cases = [
-        {"text": "to Rome", "intent": "go", "entities": [{"name": name, "start": 3, "end": 7}]}
+        {
+            "text": "to Rome",
+            "intent": "go",
+            "fully_labelled": True,
+            "entities": [{"name": name, "start": 3, "end": 7}],
+        }
         for name in ("city", "person")
     ]
 
@@ -160,6 +178,13 @@ def test_a_wrong_label_is_suspected_and_its_repeat_does_not_vouch_for_it():
     assert audit.fixed("suspect_label").cases["intent"].tolist()[18:] == ["order_pizza"] * 2
 
 
+def test_a_suite_filled_in_from_templates_is_not_all_suspect():
+    frames = ["get me a {}", "one {} now", "I would like a {}", "{} for two", "any {} will do", "quick, a {}"]
+    rows = [(frame.format(thing), thing) for thing in ("pizza", "taxi", "song") for frame in frames]
+
+    assert nbw.audit(suite_of(*rows)).summary["suspect_label"] == 0
+
+
 def test_an_accepted_intent_is_never_suggested():
     suite = suite_of(*CLEAN, ("a pizza, a big pizza", "book_taxi | order_pizza"))
 
@@ -173,7 +198,7 @@ def test_training_data_judges_a_suite_too_small_to_judge_itself():
 
 
 def test_intents_that_share_their_wording_are_hard_to_tell_apart():
-    twins = [(f"refund order {number}", "refund" if number % 2 else "money_back") for number in range(20)]
+    twins = [(f"refund order {number}", "refund" if number % 4 < 2 else "money_back") for number in range(20)]
 
     [message] = found(nbw.audit(suite_of(*CLEAN, *twins)), "confusable_intents")["message"]
 
@@ -184,7 +209,8 @@ def test_intents_that_share_their_wording_are_hard_to_tell_apart():
 def test_a_large_suite_of_many_intents_has_its_slips_found():
     generator = np.random.default_rng(0)
     topics = ["".join(letters) for letters in generator.choice(list("abcdefghiklmnoprstu"), (1000, 7))]
-    rows = [(frame.format(topic), topic) for topic in topics for frame in [*FRAMES, "{}", "no {}"]]
+    frames = ["get me a {}", "one {} now", "{} for two", "any {}", "quick, a {}", "{}", "no {}", "my {}"]
+    rows = [(frame.format(topic), topic) for topic in topics for frame in frames]
     suite, changed = with_slips(suite_of(*rows), 0)
 
     assert found(nbw.audit(suite), "suspect_label")["case"].head(400).isin(changed).sum() >= 380
@@ -199,9 +225,20 @@ def test_banking77_slips_come_first(data):
 
 
 def test_meaning_finds_a_slip_that_shares_no_word(semantic):
-    audit = nbw.audit(suite_of(*CLEAN, ("cab ride downtown", "order_pizza")), semantic=True)
+    suite = suite_of(
+        *CLEAN,
+        ("cab ride downtown", "order_pizza"),
+        ("guitar music", "book_taxi"),
+        ("uber cab", "play_music"),
+    )
 
-    assert found(audit, "suspect_label")["suggestion"].tolist() == ["book_taxi"]
+    suspects = found(nbw.audit(suite, semantic=True), "suspect_label")
+
+    assert suspects.set_index("case")["suggestion"].to_dict() == {
+        18: "book_taxi",
+        19: "play_music",
+        20: "book_taxi",
+    }
 
 
 @pytest.mark.parametrize(

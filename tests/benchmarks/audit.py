@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -17,9 +18,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
 import nlu_batch_widgets as nbw
+from nlu_batch_widgets.targets.semantic.models import Embedder
 from tests.benchmarks.timing import show
 
-SEEDS = range(3)
+SEEDS = range(5)
 LARGE = 100_000
 
 
@@ -52,10 +54,12 @@ def peer_precision(suite, changed):
 def labels(semantic=False, target=0.88):
     test, train = load("banking77/test.csv"), load("banking77/train.csv")
     for title, taught in (("alone", None), ("with train", train)):
-        found, right, start = [], [], time.process_time()
+        found, right, times = [], [], []
         for seed in SEEDS:
             suite, changed = with_slips(test, seed)
+            start = time.process_time()
             top = suspects(suite, taught, semantic).head(len(changed))
+            times.append(time.process_time() - start)
             hits = top[top["case"].isin(changed)]
             found.append(len(hits) / len(changed))
             right.append(
@@ -64,13 +68,22 @@ def labels(semantic=False, target=0.88):
         what = f"Banking77 {title}: changed among top suspects ({', '.join(f'{each:.1%}' for each in found)})"
         show(what, f"{np.mean(found):.1%}", f"{target:.0%} or more", np.mean(found) >= target)
         show("  of those, the original label is suggested", f"{np.mean(right):.1%}")
-        show("  CPU time an audit", f"{(time.process_time() - start) / len(SEEDS):.1f} s")
+        show("  CPU time of the first audit", f"{times[0]:.1f} s")
     if not semantic:
         show("Cross-validated logistic regression, seed 0", f"{peer_precision(*with_slips(test, 0)):.1%}")
 
 
 def semantic():
-    labels(semantic=True, target=0.94)
+    """Every seed has the same texts, so each is embedded once."""
+    embed, known = Embedder.vectors, {}
+
+    def remembered(embedder, texts):
+        if new := [text for text in texts if text not in known]:
+            known.update(zip(new, embed(embedder, new), strict=True))
+        return np.array([known[text] for text in texts])
+
+    with mock.patch.object(Embedder, "vectors", remembered):
+        labels(semantic=True, target=0.94)
 
 
 def clean():

@@ -11,10 +11,9 @@ from ...errors import TargetError, quoted
 from ...formats.loading import rechecked
 from ...run import Run
 from ...scoring import Report, score
-from ...suite import Suite
+from ...suite import Suite, checked_train
 from ...targets.semantic.models import EMBEDDING_MODEL, Embedder, Source
 from ..likeness import near_copies
-from ..training.advice import checked_train
 from ..training.leaks import leaks_of
 from .coverage import coverage
 from .evidence import CLOSELY_READ

@@ -20,11 +20,12 @@ FEWEST_EXAMPLES = 4
 """An intent with fewer says too little of itself for one of its cases to look out of place."""
 _TRAINING_EXAMPLES = 50_000
 _RIVALS_KEPT = 30
-_LEAST_CHANCE = 0.2
+_LEAST_CHANCE = 0.15
 # A flatter curve than the best-fitting one ranks better, since it heeds more rivals than the best.
 _RANKING_SOFTNESS = 0.4
+_MOST_MISFITS = 2 / 3
 _FEWEST_MIX_UPS = 6
-_MIXED_UP_SHARE = 0.12
+_MIXED_UP_SHARE = 0.15
 
 
 class Reading(NamedTuple):
@@ -95,21 +96,33 @@ def _slip_model(reading: Reading) -> tuple[float, float]:
     return float(sharpness), float(share)
 
 
+def _may_be_slips(labels: Labels, reading: Reading) -> Array:
+    lead, own = reading.leads[:, 0], labels.tests.first[reading.cases]
+    misfits = pd.Series(lead > 0)
+    # Out-of-scope cases have no wording in common, and the best are near misses. To be doubted, one must
+    # fit an intent better than most cases fit their own.
+    is_plain = reading.own + lead >= np.quantile(reading.own + np.maximum(lead, 0), 0.75)
+    # Slips are exceptions. Where misfits are the rule, the fault is in the wording or in the intents.
+    alike = misfits.groupby([own, reading.rival]).transform("sum")
+    is_rule = (alike >= FEWEST_EXAMPLES) & (alike > misfits.groupby(own).transform("size") / 2)
+    is_rule |= misfits.sum() >= max(FEWEST_EXAMPLES, _MOST_MISFITS * len(misfits))
+    return np.asarray(misfits & ~is_rule & ((own != labels.none) | is_plain))
+
+
 def suspect_labels(labels: Labels, reading: Reading) -> Iterator[Finding]:
-    """`strength` is the chance that the label is a slip."""
+    """`strength` estimates the chance that the label is a slip."""
     sharpness, share = _slip_model(reading)
     slip = share / reading.intents
     chances = slip / (slip + (1 - share) * np.exp(-_surprise(reading.leads, sharpness)))
     doubt = _surprise(reading.leads, sharpness * _RANKING_SOFTNESS)
-    tests, lead = labels.tests, reading.leads[:, 0]
-    # Out-of-scope cases have no wording in common, and the best are near misses. To be doubted, one must
-    # fit an intent as well as a typical case fits its own.
-    typical = reading.own + lead >= np.median(reading.own + np.maximum(lead, 0))
-    in_scope = tests.first[reading.cases] != labels.none
-    suspects = np.flatnonzero((chances >= _LEAST_CHANCE) & (lead > 0) & (in_scope | typical))
+    tests = labels.tests
+    doubtful = np.flatnonzero(_may_be_slips(labels, reading))
+    # The best-fitting curve says how many slips there are, and the flatter one which they are.
+    chances = np.sort(chances[doubtful])[::-1]
+    suspects = doubtful[np.argsort(-doubt[doubtful], kind="stable")]
     repeats = pd.Series(np.arange(len(tests.keys))).groupby([tests.keys, tests.first]).ngroup().to_numpy()
     repeated = np.bincount(repeats)[repeats] > 1
-    for row in suspects[np.argsort(-doubt[suspects], kind="stable")]:
+    for row, chance in zip(suspects, chances[chances >= _LEAST_CHANCE].tolist(), strict=False):
         first, likely = int(reading.cases[row]), labels.names[reading.rival[row]]
         for case in np.flatnonzero(repeats == repeats[first]).tolist() if repeated[first] else [first]:
             if reading.rival[row] not in tests.accepted[case]:
@@ -120,7 +133,7 @@ def suspect_labels(labels: Labels, reading: Reading) -> Iterator[Finding]:
                     f"If that is what it means, label it {quoted(likely)}.",
                     case,
                     suggestion=likely,
-                    strength=float(chances[row]),
+                    strength=chance,
                 )
 
 
