@@ -68,7 +68,7 @@ def test_unknown_outcomes_are_named_and_can_be_chosen():
 
 @pytest.mark.parametrize(
     "rows",
-    ["role,text\nUser,hi\nassistant,ho\nsystem,hu", "is_bot,text\n0,hi\n1,ho", "from,body\nKim,hi\nbot,ho"],
+    ["role,text\nＵser,hi\nassistant,ho\nsystem,hu", "is_bot,text\n0,hi\n1,ho", "from,body\nKim,hi\nbot,ho"],
 )
 def test_only_users_turns_are_kept(rows):
     assert read(rows).turns["text"].tolist() == ["hi"]
@@ -136,7 +136,7 @@ def test_columns_can_be_named():
         "speaker,text\nkim.lee@example.org,hi\n4111 1111 1111 1111,ho",
         "text,intent\nhi,a\nhi,a,a long enough cell to be cut short in the middle of kim.lee@example.org",
         "text,confidence,entities\nhi kim.lee@example.org,kim.lee@example.org,4111 1111 1111 1111",
-        'text,intent,outcome,entities\nhi,kim.lee@example.org,4111111111111111,"{""to"": ""kim.lee@example.org""}"',
+        'text,intent,outcome,entities\nhi,kim.lee@example.org,4111111111111111,"{""to"": ""kim@a.org""}"',
         lines(
             {"text": "hi"},
             {"text": ["a long enough cell to be cut short in the middle of kim.lee@example.org"]},

@@ -10,10 +10,12 @@ import nlu_batch_widgets as nbw
 from nlu_batch_widgets.authoring.logs import mask
 
 PERSONAL = {
-    "[email]": "kim@example.com|Kim.O'Neil+bot@mail.example.co.uk|kim @ example.com|kim@ example.com|kim @example.com"
+    "[email]": "kim@example.com|Kim.O'Neil+bot@mail.example.co.uk"
+    "|kim @ example.com|kim@ example.com|kim @example.com"
     "|kim(at)example(dot)com|kim [at] example.com|kim dot lee at example dot com|kim at gmail.com|kim@gmail"
     "|kim@example,com|jörg@bücher.example|kim＠example．com|5551234567@example.com|kim%40example.com",
-    "[phone]": "+44 7700 900123|+44 (0)20 7946 0958|(555) 010-4477|555.010.4477|555 - 010 - 4477|5550104477|555-0104"
+    "[phone]": "+44 7700 900123|+44 (0)20 7946 0958|(555) 010-4477"
+    "|555.010.4477|555 - 010 - 4477|5550104477|555-0104"
     "|06.12.34.56.78|06 12 34 56 78|0044 20 7946 0958|030/1234567|+1 (555) 010–4477|٠٥٠١٢٣٤٥٦٧|९८७६५ ४३२१०"
     "|０９０ー１２３４ー５６７８|20 12 34 56|+45 20123456|5 5 5 0 1 0 4 4 7 7|(11) 91234-5678|0470/12.11.10"
     "|+7 912 345-10-11|(+34) 612 345 678|555\u00a0010\u00a04477|612 345 678|1-800-555-0104|06-12345678",
@@ -21,11 +23,12 @@ PERSONAL = {
     "|4111, 1111, 1111, 1111|٤١١١ ١١١١ ١١١١ ١١١١|4111  1111  1111  1112|4111 2019 2020 1111",
 }
 HARMLESS = (
-    "2025-03-01|01/03/2025|1.3.2025|01-03-25|2025-03-01 09:30:15|2025-03-01T09:30:15.123Z|12/03/2025 10.30|9:30-17:00"
-    "|9.30-10.30|0900-1700|2019-2023|£1,250,000.00|$125000000|1 250 000 €|1.250.000,50 EUR|12.50 13.75 14.00|500-1000"
-    "|order 123456|order 12345678|room 101|2 @ 3.50|meet @ 5|@support|look at example.com|51.5073509|version 10.2.3"
-    "|01/03/2025 - 05/03/2025|2025-03-01 2025-03-05|٢٠٢٥/٠٣/٠١|1,234,567,890|(2025-03-01)|2025-03-01T09:30:15+01:00"
-).split("|")
+    "2025-03-01|01/03/2025|1.3.2025|01-03-25|2025-03-01 09:30:15|2025-03-01T09:30:15.123Z"
+    "|12/03/2025 10.30|9:30-17:00|9.30-10.30|0900-1700|2019-2023|£1,250,000.00|$125000000|1 250 000 €"
+    "|1.250.000,50 EUR|12.50 13.75 14.00|500-1000|order 123456|order 12345678|room 101|2 @ 3.50"
+    "|meet @ 5|@support|look at example.com|51.5073509|version 10.2.3|01/03/2025 - 05/03/2025"
+    "|2025-03-01 2025-03-05|٢٠٢٥/٠٣/٠١|1,234,567,890|(2025-03-01)|2025-03-01T09:30:15+01:00"
+)
 EXAMPLES = [(typed, word) for word, all_typed in PERSONAL.items() for typed in all_typed.split("|")]
 SEEDED = settings(max_examples=150, derandomize=True, deadline=None)
 
@@ -43,7 +46,7 @@ def test_details_are_masked_as_people_type_them(around):
 
 
 def test_dates_times_prices_and_short_numbers_stay():
-    texts = [f"it was {each} then" for each in HARMLESS]
+    texts = [f"it was {each} then" for each in HARMLESS.split("|")]
 
     assert list(map(mask, texts)) == texts
 
@@ -57,6 +60,10 @@ def test_dates_times_prices_and_short_numbers_stay():
         ("send £20 555 010 4477", "send £20 [phone]"),
         ("send 555 010 4477 £20", "send [phone] £20"),
         ("4111 1111 1111 1111 12/27", "[card] 12/27"),
+        ("4111 1111 1111 1111 $", "[card] $"),
+        ("555 010 4477 20 euros", "[phone] 20 euros"),
+        ("07700 900123 10am", "[phone] 10am"),
+        ("call about 1 000 000", "call about 1 000 000"),
         ("a@example.com,b@example.com", "[email],[email]"),
     ],
 )
@@ -103,8 +110,8 @@ def test_any_date_and_price_stay(moment, pennies, data):
     assert mask(text) == text
 
 
-@settings(SEEDED, max_examples=40)
-@given(st.lists(words | numbers() | addresses, min_size=1, max_size=5))
+@settings(SEEDED, max_examples=15)
+@given(st.lists(words | numbers() | addresses, min_size=4, max_size=12))
 def test_labels_stay_on_their_words(parts):
     text, labels = "", []
     for part in parts:

@@ -1,5 +1,6 @@
 """Knows what logs call their columns, and the words in them for who spoke and how it ended."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 from ...errors import Remedy, SuiteError, listed, quoted
@@ -130,7 +131,7 @@ _SYNONYMS = {"utterance": "text", "predicted": "intent", "role": "speaker", "suc
 
 def word_of(value: str) -> str:
     """Return a cell as the word lists have it. A spreadsheet may have made 1.0 of 1."""
-    return squeezed(value.strip().removesuffix(".0"))
+    return squeezed(unicodedata.normalize("NFKC", value).strip().removesuffix(".0"))
 
 
 def chosen_roles(columns: Mapping[str, str | None]) -> dict[str, str | None]:

@@ -38,21 +38,24 @@ _AMOUNT = (
     rf"(?:\d{{1,3}}(?:[.,]\d{{3}})++|\d{{1,3}}(?:{_SPACE}\d{{3}}){{1,2}}(?!{_SPACE}?\d)|\d{{1,9}})"
     rf"(?:[.,]\d\d?)?(?!\d|[.\-]\d)"
 )
-_PRICE = rf"{_AMOUNT}{_SPACE}?{_MONEY}(?!{_SPACE}?\d)"
+_IN_MONEY = rf"{_SPACE}?{_MONEY}(?!{_SPACE}?\d)"
+# Straight after other digits, a longer one is more likely the end of a phone or card number.
+_SMALL_PRICE = rf"(?:\d{{1,3}}|\d+[.,]\d\d){_IN_MONEY}"
 _YEAR = r"(?:19|20|١٩|٢٠|۱۳|۱۴|۲۰|२०|１９|２０)\d\d"
 _PART = r"(?:[0-3]?[0-9]|[\d--[0-9]]{1,2})"
 _DATE = "|".join(
     rf"(?:{_YEAR}{mark}{_PART}{mark}{_PART}|{_PART}{mark}{_PART}{mark}{_YEAR})(?!{mark}?\d)"
     for mark in (r"\-", r"\.", "/")
 )
-_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?!\d)"
+_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?!\d)|(?:1[0-2]|[1-9])(?:\.\d\d)?[ap]m\b"
 _UNMISTAKABLE = rf"{_DATE}|{_TIME}|\d\d?/\d\d?(?:/\d\d|/{_YEAR})?(?![/\-.]?\d)"
 _HARMLESS = "|".join(
     [
         _UNMISTAKABLE,
         rf"{_PART}(?P<mark>[.\-]){_PART}(?P=mark)\d\d(?![.\-]?\d|{_SPACE}\d\d(?![:.]\d))",
         rf"(?<={_MONEY}\.?{_SPACE}?){_AMOUNT}",
-        _PRICE,
+        _AMOUNT + _IN_MONEY,
+        rf"[1-9]\d?[ .]\d{{3}}[ .]000(?!{_SPACE}?\d|[.\-]\d)",
         r"(?:0|[1-9]\d{0,7})\.\d\d(?![.\-]?\d)",
         r"(?:0|[1-9]\d?)\.\d{5,}+(?![.\-]\d)",
         rf"{_YEAR}{_SPACE}?[\p{{Pd}}/]?{_SPACE}?(?<!\d){_YEAR}(?![\p{{Zs}}\-]?\d)",
@@ -64,7 +67,7 @@ _NUMBER = regex.compile(
     rf"(?=[\d+＋(（])(?:(?:{_HARMLESS})(*SKIP)(*FAIL)|"
     rf"(?:[(（](?=[+＋]?\d{{1,5}}[\d ]{{0,4}}[)）]))?"
     rf"(?:[+＋]{_SPACE}?\(?)?\d++"
-    rf"(?:(?:{_DASH}|[.．/](?!{_DATE})|{_GAP}{{1,2}}(?!{_UNMISTAKABLE}|{_PRICE}))\d++)*+)",
+    rf"(?:(?:{_DASH}|[.．/](?!{_DATE})|{_GAP}{{1,2}}(?!{_UNMISTAKABLE}|{_SMALL_PRICE}))\d++)*+)",
     regex.V1 | regex.IGNORECASE,
 )
 # Commas and line breaks part other numbers, but four groups of four are a card.

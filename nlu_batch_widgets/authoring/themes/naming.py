@@ -96,7 +96,7 @@ _CANDIDATES, _LONGEST_NAME = 30, 60
 
 
 def names_of(texts: Sequence[str], groups: Array, typical: Sequence[str]) -> list[str]:
-    """Return a different name for each group. One with no telling phrase is called by its typical question."""
+    """Return a different name for each group. One with no telling phrase gets its typical question."""
     counter = CountVectorizer(analyzer=_phrases, binary=True, dtype=np.float32)
     has = counter.fit_transform([*texts, "x"])[:-1]
     phrases, overall = counter.get_feature_names_out(), np.asarray(has.sum(axis=0)).ravel()

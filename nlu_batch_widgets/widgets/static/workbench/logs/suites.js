@@ -26,7 +26,7 @@ export function suiteDialog(page, made, { title, cases, more = [], action, given
   async function submit() {
     const suite = await page.ask(action, { name: called.value, limit: limit.value ? Number(limit.value) : null, ...given?.() });
     const stored = await page.ask("suites.about", { suite });
-    made.append(page.link({ page: "cases", suite }, "logs-made", "Open ", name(stored.name)));
+    made.append(page.link({ page: "cases", suite }, "logs-made", "Open the suite ", name(stored.name)));
     page.shell.toast(`Made the suite ${stored.name}.`);
   }
   const body = [field("Name", called), ...more, field("Number of cases", limit, "The commonest come first.")];
