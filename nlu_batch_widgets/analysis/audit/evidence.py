@@ -71,7 +71,8 @@ def _word_use(vectors: Matrix, intents: Array, totals: Matrix, sizes: Array, pla
         others = np.asarray(totals[intents[rows], vectors.indices]).ravel() - vectors.data
         own = vectors.data * _telling(others, sizes[intents[rows]] - 1)
         scores[np.arange(len(intents)), intents] = np.bincount(rows, own, len(intents))
-    return scores / np.maximum(np.asarray(vectors.sum(axis=1)), 1e-6)
+    scores /= np.maximum(np.asarray(vectors.sum(axis=1)), 1e-6)
+    return scores
 
 
 def _close_reading(

@@ -52,7 +52,9 @@ class _Expectations:
         for case, *values in zip(cases, *columns.values(), strict=True):
             row = dict(zip(columns, values, strict=True))
             if row["fully_labelled"] and all(covered for covered, *_ in spans[case]):
-                self.entities[case] = frozenset((covered, folded(name)) for covered, name, *_ in spans[case])
+                self.entities[case] = frozenset(
+                    (covered, folded(name or "")) for covered, name, *_ in spans[case]
+                )
             if row.get("expected_response"):
                 self.answers[case] = folded(row["expected_response"])
             self.everything[case] = (labels.tests.accepted[case], frozenset(spans[case]), *values)
