@@ -156,7 +156,7 @@ def find(call: Call, semantic: bool = False, unsuccessful: bool = False) -> dict
     desk.themes = themes = find_themes(
         _log(desk), semantic=semantic, unsuccessful=unsuccessful, progress=call.progress
     )
-    examples = [list(map(_short, each)) for each in themes.frame["examples"]]
+    examples = themes.frame["examples"].map(lambda each: tuple(map(_short, each)))
     return themes.summary | {"rows": themes.frame.assign(examples=examples)}
 
 
