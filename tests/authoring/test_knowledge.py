@@ -178,3 +178,22 @@ def test_a_spread_reaches_every_file_and_repeats_nothing_until_it_must(sizes, co
 
 def test_a_spread_reaches_the_end_of_a_long_file():
     assert Knowledge(pd.DataFrame({"file": ["a"] * 100}), []).spread(5) == [10, 30, 50, 70, 90]
+
+
+@pytest.mark.parametrize(
+    ("table", "text"),
+    [
+        ("Day,Open\nMon,yes\n\nPet,Fee\nDog,free", "Day: Mon; Open: yes\nPet | Fee\nDog | free"),
+        ("Fare,Price\nSaver,20\n\nFlex,45", "Fare: Saver; Price: 20\nFare: Flex; Price: 45"),
+        ("Fare,2025,2026\nSaver,20,22", "Fare: Saver; 2025: 20; 2026: 22"),
+        ("Mail,help@example.com\nPost,Oslo", "Mail | help@example.com\nPost | Oslo"),
+    ],
+)
+def test_a_cell_is_named_only_by_its_own_tables_head(table, text):
+    assert read_knowledge(named("a.csv", table)).passages["text"].tolist() == [text]
+
+
+def test_markdown_is_read_without_front_matter_and_comments():
+    page = f"---\nlayout: page\n---\n<!-- Not for\n\ncustomers -->\n{PROSE}"
+
+    assert read_knowledge(named("a.md", page)).passages["text"].tolist() == [PROSE]

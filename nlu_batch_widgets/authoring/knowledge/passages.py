@@ -37,17 +37,32 @@ class Outline:
 def table_lines(rows: Iterable[Sequence[str | None]]) -> Iterator[str]:
     """Name each cell by its column, so that a row still makes sense far from the table's head."""
     tidy = ([" ".join((cell or "").split()) for cell in row] for row in rows)
-    filled = [row for row in tidy if any(row)]
-    # Titles above the head have one cell.
-    head = next((place for place, row in enumerate(filled) if sum(map(bool, row)) > 1), len(filled))
-    # A table of two columns and no head, as in "Monday | 9 to 5", gives its first row away by a digit.
-    if head >= len(filled) - 1 or any(re.match(r"\W*\d", cell) for cell in filled[head]):
-        yield from (" | ".join(filter(None, row)) for row in filled)
-        return
-    yield from (" ".join(filter(None, row)) for row in filled[:head])
-    for row in filled[head + 1 :]:
-        named = zip_longest(filled[head], row, fillvalue="")
-        yield "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
+    stretches = [list(stretch) for is_filled, stretch in groupby(tidy, any) if is_filled]
+    head: list[str] | None = None
+    for stretch in stretches:
+        # Titles above the head have one cell.
+        first = next((place for place, row in enumerate(stretch) if sum(map(bool, row)) > 1), len(stretch))
+        yield from (" ".join(filter(None, row)) for row in stretch[:first])
+        if not (body := stretch[first:]):
+            continue
+        if head is None:
+            has_rows = len(body) > 1 or stretch is not stretches[-1]
+            head = body.pop(0) if has_rows and _may_be_a_head(body[0]) else []
+            # A head with nothing right below it may be a row like any other.
+            yield from [" | ".join(filter(None, head))] * bool(head and not body)
+        elif _may_be_a_head(body[0]):
+            # After a gap this may be another table, and no name is better than a wrong one.
+            head = []
+        for row in body:
+            named = zip_longest(head, row, fillvalue="")
+            cells = (f"{name}: {cell}" if name else cell for name, cell in named if cell)
+            yield ("; " if head else " | ").join(cells)
+
+
+def _may_be_a_head(row: Sequence[str]) -> bool:
+    """A table with no head, as in "Monday | 9 to 5", gives its first row away by a figure or an address."""
+    values = [cell for cell in row if re.match(r"\W*\d|.*(?:\w@\w|://)", cell)]
+    return not values or (len(values) > 1 and all(re.fullmatch(r"(?:19|20)\d\d", cell) for cell in values))
 
 
 def passages(blocks: Iterable[Block]) -> Iterator[tuple[str, str]]:

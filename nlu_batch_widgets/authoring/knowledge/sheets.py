@@ -15,7 +15,10 @@ def workbook_blocks(source: Source) -> Iterator[Block]:
 
 
 def delimited_blocks(source: Source) -> Iterator[Block]:
-    head = source.text[:20_000].splitlines()[:20]
-    separator = max(",;\t", key=lambda mark: sum(mark in line for line in head))
-    rows = csv.reader(io.StringIO(source.text, newline=""), delimiter=separator)
+    rows = csv.reader(io.StringIO(source.text, newline=""), delimiter=likeliest_separator(source.text))
     return (Block("", line) for line in table_lines(rows))
+
+
+def likeliest_separator(text: str) -> str:
+    head = text[:20_000].splitlines()[:20]
+    return max(",;\t", key=lambda mark: sum(mark in line for line in head))

@@ -1,11 +1,15 @@
 """Plain text and Markdown."""
 
+import re
 from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
 from ...formats.source import Source
 from .passages import Block, Outline, table_lines
+
+# Front matter and comments, which no reader of the page sees.
+_UNSHOWN = re.compile(r"\A---\r?\n\w+:.*?\n---(?=\r?\n)|^<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
 
 
 def text_blocks(source: Source) -> Iterator[Block]:
@@ -22,7 +26,7 @@ def markdown_blocks(source: Source) -> Iterator[Block]:
     # Inline markup is left as it is written: a language model reads it well enough.
     parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
     outline, rows, before = Outline(), list[list[str]](), None
-    for token in parser.parse(source.text):
+    for token in parser.parse(_UNSHOWN.sub("", source.text)):
         if token.type == "tr_open":
             rows.append([])
         elif token.type == "table_close":
