@@ -232,3 +232,27 @@ def test_a_request_that_makes_no_sense_costs_nothing(mock, ask, words):
 def test_without_a_model_it_says_how_to_set_one_up(tmp_path):
     with pytest.raises(nbw.TargetError, match=r"Add an \[llm\] table"):
         nbw.Workspace(tmp_path).generator()
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "places"),
+    [
+        ("may I fly in May", ["May"], [(13, 16)]),
+        ("the 5.30 from gate 5", ["5"], [(19, 20)]),
+        ("New York to York", ["York", "New York"], [(0, 8), (12, 16)]),
+    ],
+)
+def test_a_label_goes_to_the_likeliest_place_of_its_words(mock, text, words, places):
+    mock.writer = saying({"text": text, "entities": [{"name": "city:to", "text": each} for each in words]})
+    (made := generator(mock)).utterances("book", 1)
+
+    assert [(label.start, label.end) for label in made.review.everything()[0].entities] == places
+
+
+def test_two_reviews_of_one_file_keep_each_others_rejections(mock, tmp_path):
+    first, second = (generator(mock, review=Review(tmp_path / "review.jsonl")) for _ in range(2))
+    mock.writer = saying("a seat to Oslo", "a seat to Oslo", "one ticket north")
+    first.review.reject(first.utterances("book", 1).suggestions.index)
+
+    assert second.utterances("book", 1).suggestions["text"].tolist() == ["one ticket north"]
+    assert Review(tmp_path / "review.jsonl").rejected["text"].tolist() == ["a seat to Oslo"]

@@ -30,16 +30,10 @@ class Review:
     """
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self._path = None if path is None else Path(path)
+        self._path = None if path is None else Path(path).expanduser()
         self._kept: list[Suggestion] = []
-        if self._path and self._path.exists():
-            try:
-                self._kept = msgspec.json.Decoder(Suggestion).decode_lines(self._path.read_bytes())
-            except (msgspec.DecodeError, UnicodeDecodeError) as error:
-                raise SuiteError(
-                    f"{self._path} is no record of suggestions ({error}). Restore it, or move it away to "
-                    "start with no earlier rejections."
-                ) from None
+        if self._path:
+            self.everything()  # A damaged record is refused before anything is paid for.
 
     def __repr__(self) -> str:
         return f"<Review: {len(self.having('waiting')):,} waiting, {len(self.having('rejected')):,} rejected>"
@@ -49,11 +43,20 @@ class Review:
 
     def everything(self) -> list[Suggestion]:
         """Return every suggestion, oldest first."""
+        # Another notebook or command may have written to the file since.
+        if self._path and self._path.exists():
+            try:
+                self._kept = msgspec.json.Decoder(Suggestion).decode_lines(self._path.read_bytes())
+            except (msgspec.DecodeError, UnicodeDecodeError) as error:
+                raise SuiteError(
+                    f"{self._path} is no record of suggestions ({error}). Restore it, or move it away to "
+                    "start with no earlier rejections."
+                ) from None
         return self._kept
 
     def keep(self, suggestions: Sequence[Suggestion]) -> None:
         """Record suggestions, in place of any with the same id."""
-        self._kept = list({each.id: each for each in (*self._kept, *suggestions)}.values())
+        self._kept = list({each.id: each for each in (*self.everything(), *suggestions)}.values())
         if self._path:
             write_whole(self._path, msgspec.json.Encoder().encode_lines(self._kept))
 

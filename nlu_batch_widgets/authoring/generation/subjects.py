@@ -11,7 +11,7 @@ from msgspec import Struct
 from ...editing.following import places_of
 from ...frames import folded
 from ...targets.chat import about_data, exactly
-from .suggestion import Label, Suggestion
+from .suggestion import FIGURE, Label, Suggestion
 
 _EXAMPLES_SHOWN = 6
 _EARLIER_SHOWN = 25
@@ -93,15 +93,23 @@ class Subject:
         """Models can't count, so we find the words. Those that the text lacks get no label."""
         kinds = {folded(name): kind for name, kind in self.entities.items()}
         labels: list[Label] = []
-        for mention in mentions:
+        # "York" must not take the place of "New York".
+        for mention in sorted(mentions, key=lambda mention: -len(mention.text.strip())):
             kind, words = kinds.get(folded(mention.name)), " ".join(mention.text.split())
             if not (kind and words):
                 continue
-            for start, end in places_of(words, text):
+            for start, end in _likeliest_places(words, text):
                 if all(end <= label.start or label.end <= start for label in labels):
                     labels.append(Label(kind["name"], start, end, kind["role"]))
                     break
         return tuple(sorted(labels, key=lambda label: label.start))
+
+
+def _likeliest_places(words: str, text: str) -> list[tuple[int, int]]:
+    """The 5 of 5.30 is no mention, and "May" is the month before it is the "may" of "may I"."""
+    inside = {place for figure in FIGURE.finditer(text) for place in range(figure.start() + 1, figure.end())}
+    places = [place for place in places_of(words, text) if inside.isdisjoint(place)]
+    return sorted(places, key=lambda place: text[slice(*place)] != words)
 
 
 def _words(text: str) -> list[str]:

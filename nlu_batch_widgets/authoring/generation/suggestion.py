@@ -19,7 +19,7 @@ State: TypeAlias = Literal["waiting", "rejected", "taken"]
 MARKS = ["generated_by", "generated_from"]
 """The columns that say of a case which model wrote it, and from what."""
 
-_FIGURE = re.compile(r"\d+(?:[.,:]\d+)*")
+FIGURE = re.compile(r"\d+(?:[.,:]\d+)*")
 
 
 class Label(Struct, frozen=True):
@@ -52,8 +52,8 @@ class Suggestion(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """Why the expected answer needs a closer look, if it does."""
         if not (self.expected_response and self.source_passage):
             return None
-        known = {*_FIGURE.findall(self.source_passage), *_FIGURE.findall(self.text)}
-        strange = [figure for figure in _FIGURE.findall(self.expected_response) if figure not in known]
+        known = {*FIGURE.findall(self.source_passage), *FIGURE.findall(self.text)}
+        strange = [figure for figure in FIGURE.findall(self.expected_response) if figure not in known]
         return f"The passage does not have {listed(dict.fromkeys(strange))}." if strange else None
 
     def as_case(self) -> dict[str, Any]:
