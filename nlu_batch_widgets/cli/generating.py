@@ -1,5 +1,7 @@
 """What `nlu-batch generate` does once its options are known."""
 
+import csv
+import io
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -9,15 +11,16 @@ import click
 
 from ..authoring.generation import Batch, Generator, Review
 from ..authoring.generation.suggestion import with_new_cases
+from ..authoring.knowledge.sheets import likeliest_separator
 from ..errors import SuiteError, counted, printable
 from ..formats import load_suite
+from ..formats.source import read_source
 from ..suite import Suite
 from ..workspace import Workspace
 from . import options
 from .results import mention_problems
 
 _RECORD = ".suggested.jsonl"
-_HOLDING_ONLY_CASES = ("nlu-batch", "jsonl", "table")
 
 
 def suggest(
@@ -67,6 +70,8 @@ def suggest(
 def add_reviewed(
     reviewed: Path, suite: Path, *, out: Path | None, workspace: Path, reading: dict[str, Any], as_json: bool
 ) -> None:
+    if suite.exists() and reviewed.exists() and suite.samefile(reviewed):
+        raise click.UsageError(f"{suite} can't be added to itself. Name the suite that its cases are for.")
     folder, more = Workspace(workspace), load_suite(reviewed)
     mention_problems(more, reviewed)
     if _is_stored(suite, folder):
@@ -77,11 +82,13 @@ def add_reviewed(
         added = folder.add_new_cases(str(suite), more)
     else:
         options.check_destination(out, reviewed, suite)
+        if out and out.exists():
+            raise click.UsageError(f"{out} is already there, and was left alone. Give --out a new name.")
         added = _add_to_file(more, suite, out, reading)
     repeats = len(more) - added
     said = f"Added {counted(added, 'case')} to {out or suite}."
     said += f" It had the other {repeats:,}." * bool(repeats)
-    said += f" Delete {reviewed}, or the next suggestions are put below these."
+    said += f" Delete {reviewed}, or the next suggestions are put below these." * _is_all_generated(more)
     click.echo(json.dumps({"added": added, "repeats": repeats}) if as_json else printable(said))
 
 
@@ -90,15 +97,33 @@ def _add_to_file(more: Suite, path: Path, out: Path | None, reading: dict[str, A
         more.save(path)
         return len(more)
     suite = load_suite(path, **reading)
-    if not out and (suite.format not in _HOLDING_ONLY_CASES or any(reading.values())):
+    if not out and (any(reading.values()) or not _holds_only_cases(path, suite)):
         raise SuiteError(
             f"{path.name} was left alone: writing it again could lose what is no case, such as other sheets, "
-            "comments, skipped rows or an app's settings. Name a new file for both with --out."
+            "titles, comments, skipped rows or an app's settings. Name a new file for both with --out."
         )
     longer = with_new_cases(suite, more)
     if out or longer is not suite:
         longer.save(out or path, None if out or suite.format == "table" else suite.format)
     return len(longer) - len(suite)
+
+
+def _holds_only_cases(path: Path, suite: Suite) -> bool:
+    """Whether writing the file again would keep all that is in it."""
+    if suite.format == "table":
+        text = read_source(path).text
+        separator = likeliest_separator(text.lstrip().partition("\n")[0])
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+        return sum(any(map(str.strip, row)) for row in rows) == len(suite) + 1
+    if suite.format == "jsonl":
+        # Fields of the user's own are read as text, so a number or a list would come back as another type.
+        records = (json.loads(line) for line in read_source(path).text.split("\n") if line.strip())
+        return all(isinstance(each.get(name), str | None) for each in records for name in suite.extra_columns)
+    return suite.format == "nlu-batch"
+
+
+def _is_all_generated(suite: Suite) -> bool:
+    return "generated_by" in suite.cases and bool(suite.cases["generated_by"].notna().all())
 
 
 def _is_stored(path: Path, folder: Workspace) -> bool:
@@ -114,7 +139,7 @@ def _suite(path: Path | None, folder: Workspace, reading: dict[str, Any]) -> Sui
 
 
 def _earlier_rows(out: Path) -> Suite | None:
-    if not out.exists():
+    if not out.exists() or _is_emptied(out):
         return None
     try:
         earlier = load_suite(out)
@@ -122,6 +147,16 @@ def _earlier_rows(out: Path) -> Suite | None:
         raise SuiteError(
             f"{out} can't be added to. Mend or delete it, or give another --out. {error}"
         ) from None
-    if "generated_by" not in earlier.cases:
-        raise SuiteError(f"{out} is no file of suggestions, so it was left alone. Give another --out.")
+    if not _is_all_generated(earlier):
+        raise SuiteError(
+            f"{out} has cases that are no suggestions, so it was left alone. Give another --out."
+        )
     return earlier
+
+
+def _is_emptied(out: Path) -> bool:
+    """Whoever rejects every row leaves the header, or nothing."""
+    lines = out.read_bytes().strip().splitlines()
+    return not lines or (
+        out.suffix.lower() in (".csv", ".tsv") and len(lines) == 1 and b"generated_by" in lines[0]
+    )

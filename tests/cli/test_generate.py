@@ -57,3 +57,38 @@ def test_a_shortfall_exits_with_1_and_files_that_are_not_ours_are_left_alone(cli
     assert refused.exit_code == 2 and "--out" in refused.output and len(mock.calls) == 1
     cli("generate", "add", "train.csv", "tests.xlsx", "--out", "both.json")
     assert len(nbw.load_suite("both.json")) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "arguments"),
+    [
+        ("mine.csv", "text,intent\nkeep,me\n", ["tests.csv", "--out"]),
+        ("mine.csv", "Signed off in May\ntext;intent\nkeep;me\n", []),
+        ("mine.jsonl", '{"text": "keep", "intent": "me", "weight": 2}\n', []),
+    ],
+)
+def test_add_leaves_a_file_alone_if_it_would_lose_something(cli, mock, name, content, arguments):
+    Path(name).write_text(content)
+
+    assert "left alone" in cli("generate", "add", "train.csv", *arguments, name).output
+    assert Path(name).read_text() == content
+
+
+def test_a_suite_is_never_taken_for_the_review_file_and_an_emptied_one_fills_again(cli, mock):
+    cli("generate", "quick", "--count", 1)
+    assert "Delete" in cli("generate", "add", "suggestions.csv", "tests.csv").output
+    assert "Delete" not in cli("generate", "add", "tests.csv", "train.csv").output
+    assert "itself" in cli("generate", "add", "tests.csv", "tests.csv").output
+    assert "left alone" in cli("generate", "quick", "--out", "tests.csv").output
+
+    pd.read_csv("suggestions.csv")[:0].to_csv("suggestions.csv", index=False)
+    assert cli("generate", "quick", "--count", 2).exit_code == 0
+    assert len(nbw.load_suite("suggestions.csv")) == 2
+
+
+def test_a_suite_whose_passages_hold_tables_goes_on_growing(cli, mock):
+    Path("fares.csv").write_text("Fare,Price\n" + "Saver,20\n" * 30)
+    cli("generate", "knowledge", "fares.csv", "--count", 1)
+    cli("generate", "add", "suggestions.csv", "questions.csv")
+
+    assert "Added 1 case" in cli("generate", "add", "train.csv", "questions.csv").output
