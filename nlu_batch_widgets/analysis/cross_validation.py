@@ -46,6 +46,8 @@ def in_folds(trainer: Any = None, *, folds: int = FOLDS, seed: int = 0, name: st
     """Return the target that cross-validates whatever suite it is run on."""
     if not isinstance(folds, Integral) or folds < 2:
         raise ValueError(f"folds must be a whole number from 2 up, not {quoted(folds)}.")
+    if not isinstance(seed, Integral) or seed < 0:
+        raise ValueError(f"seed must be a whole number from 0 up, not {quoted(seed)}.")
     train = _training(trainer)
 
     def legs(suite: Suite) -> Iterator[tuple[str, Array, Callable[[], Any]]]:

@@ -95,6 +95,8 @@ def test_what_cannot_be_learnt_and_tested_is_said():
         nbw.cross_validate(suite_of(["a", "b"], ["hello", "Hello!"]))
     with pytest.raises(nbw.TargetError, match="can't be trained"):
         nbw.cross_validate(suite_of(["a", "a"]), "rasa")
+    with pytest.raises(ValueError, match="seed must be"):
+        nbw.cross_validate(suite_of(["a", "a"]), seed=None)
 
 
 PARCELS = "text,intent\n" + "".join(
