@@ -27,6 +27,7 @@ def test_suggestions_and_rejections_outlast_the_tab_and_go_with_an_erased_suite(
     Visitor(workspace).ask("generate.start", **request)
     visitor = Visitor(workspace)
     bad, good = visitor.ask("generate.view", suite=1)["rows"]
+    assert "city: to" in json.dumps(good["pieces"])
     visitor.ask("generate.reject", suite=1, ids=[bad["id"]])
     assert visitor.ask("generate.edit", suite=1, id=good["id"], fields={"text": "a seat, please"}) == ["city"]
     assert visitor.ask("generate.add", suite=1, ids=[good["id"]]) == 1

@@ -96,7 +96,11 @@ def view(call: Call, suite: int, rejected: bool = False, page: int = 0) -> dict[
 
 
 def _row(suggestion: Suggestion) -> dict[str, Any]:
-    spans = [Span(x.start, x.end, x.name, "agree", x.role or "suggested") for x in suggestion.entities]
+    # The model chose the role too, so it needs reviewing as much as the name.
+    spans = [
+        Span(x.start, x.end, f"{x.name}: {x.role}" if x.role else x.name, "agree", "suggested")
+        for x in suggestion.entities
+    ]
     names = ("id", "text", "intent", "entities", "expected_response", "source_passage", "doubt")
     fields = {name: getattr(suggestion, name) for name in (*names, "generated_by", "generated_from")}
     return fields | {"pieces": underlined(suggestion.text, spans), "is_question": bool(suggestion.methods)}

@@ -59,7 +59,7 @@ export async function generatePage(page) {
       if (!working.isConnected) fill(status, working);
     } else {
       if (document.activeElement === stop) form?.focus();
-      const tone = job?.made < job?.wanted ? "warning" : "right";
+      const tone = job?.made < job?.wanted ? "warning" : job?.notes.length ? "info" : "right";
       redraw(status, job?.headline && bar(tone, make("strong", "", {}, job.headline), problemList(job.notes)));
     }
   }
