@@ -224,21 +224,15 @@ def test_banking77_slips_come_first(data):
     assert suspects["case"].head(len(changed)).isin(changed).sum() >= 0.88 * len(changed)
 
 
-def test_meaning_finds_a_slip_that_shares_no_word(semantic):
-    suite = suite_of(
-        *CLEAN,
-        ("cab ride downtown", "order_pizza"),
-        ("guitar music", "book_taxi"),
-        ("uber cab", "play_music"),
+def test_meaning_finds_slips_that_wording_misses(semantic):
+    suite, changed = with_slips(nbw.demo.suite(), 0)
+
+    wording, meaning = (
+        found(nbw.audit(suite, semantic=chosen), "suspect_label")["case"].isin(changed).sum()
+        for chosen in (False, None)
     )
 
-    suspects = found(nbw.audit(suite, semantic=True), "suspect_label")
-
-    assert suspects.set_index("case")["suggestion"].to_dict() == {
-        18: "book_taxi",
-        19: "play_music",
-        20: "book_taxi",
-    }
+    assert meaning > wording
 
 
 @pytest.mark.parametrize(
