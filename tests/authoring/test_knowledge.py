@@ -197,3 +197,12 @@ def test_markdown_is_read_without_front_matter_and_comments():
     page = f"---\nlayout: page\n---\n<!-- Not for\n\ncustomers -->\n{PROSE}"
 
     assert read_knowledge(named("a.md", page)).passages["text"].tolist() == [PROSE]
+
+
+def test_a_pdfs_contents_are_left_out_and_its_price_list_is_not():
+    document = FPDF()
+    document.add_page()
+    document.set_font("Helvetica")
+    document.multi_cell(0, text=f"2.1. Meals {'. ' * 30}7\nSoup{'.' * 30}5")
+
+    assert read_knowledge(named("a.pdf", bytes(document.output()))).passages["text"].tolist() == ["Soup … 5"]

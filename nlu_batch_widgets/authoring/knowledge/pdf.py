@@ -18,6 +18,10 @@ from .passages import Block, table_lines
 _MOST_PAGES = 2_000
 _LARGEST_STREAM = 200 * 2**20
 _PACKED_STREAM = re.compile(rb"stream\r?\n(?=x)")
+# A price list has dotted lines too, so only those that start with a section's number are contents.
+_CONTENTS_LINE = re.compile(r"^\d+\.[\d.]* .{1,200}?(?:\. ?){5,200} ?\d+$\n?", re.MULTILINE)
+_DOTTED_LINE = re.compile(r" ?(?:\. ?){5,}")
+_UNKNOWN_SIGN = re.compile(r"\(cid:\d+\)")
 
 
 def pdf_blocks(source: Source) -> Iterator[Block]:
@@ -52,7 +56,8 @@ def _texts(page: Any) -> Iterator[str]:
     for table in tables:
         page = page.outside_bbox(table.bbox, strict=False)
     # In the file's own order, two columns of text stay apart.
-    yield page.extract_text(use_text_flow=True, x_tolerance_ratio=0.15)
+    text = _CONTENTS_LINE.sub("", page.extract_text(use_text_flow=True, x_tolerance_ratio=0.15))
+    yield _UNKNOWN_SIGN.sub("\N{REPLACEMENT CHARACTER}", _DOTTED_LINE.sub(" … ", text))
     for table in tables:
         yield from table_lines(table.extract())
 
