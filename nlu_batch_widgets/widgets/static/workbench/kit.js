@@ -1,6 +1,6 @@
 /** The parts that pages are made of. Their looks are in kit.css. */
 
-import { div, icon, make, span } from "../shared/dom.js";
+import { div, icon, iconButton, make, span } from "../shared/dom.js";
 import { whole } from "../shared/format.js";
 
 /** @import { Child } from "../shared/dom.js" */
@@ -77,6 +77,17 @@ export function progressBar() {
     else meter.value = progress.fraction;
   }
   return { element, show };
+}
+
+/** Buttons for the first, previous, next and last page. One that leads nowhere stays, so that the focus does.
+ * @param {number} at @param {number} last @param {(to: number) => unknown} turn */
+export function pager(at, last, turn) {
+  /** @type {["first" | "previous" | "next" | "last", string, number][]} */
+  const steps = [["first", "First", 0], ["previous", "Previous", at - 1], ["next", "Next", at + 1], ["last", "Last", last]];
+  return steps.map(([picture, title, to]) => {
+    const isOff = to === at || to < 0 || to > last;
+    return keyed(picture, Object.assign(iconButton(picture, `${title} page`, () => isOff || turn(to)), { ariaDisabled: String(isOff) }));
+  });
 }
 
 const MOMENT = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });

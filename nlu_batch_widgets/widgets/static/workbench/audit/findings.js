@@ -1,8 +1,8 @@
 /** A page of one kind of finding, each with its rows side by side and its fix. */
 
-import { div, iconButton, make, name, span } from "../../shared/dom.js";
+import { div, make, name, span } from "../../shared/dom.js";
 import { counted, whole } from "../../shared/format.js";
-import { card, heading, keyed, toolbar } from "../kit.js";
+import { card, heading, keyed, pager, toolbar } from "../kit.js";
 
 /** @import { Page } from "../page.js" */
 
@@ -80,13 +80,7 @@ export function findingList(page, view, look) {
   }
 
   const last = Math.ceil(about.findings / view.page_size) - 1;
-  /** @type {["first" | "previous" | "next" | "last", string, number][]} */
-  const steps = [["first", "First", 0], ["previous", "Previous", view.page - 1], ["next", "Next", view.page + 1], ["last", "Last", last]];
-  const pager = steps.map(([picture, title, to]) => {
-    const isOff = to === view.page || to < 0 || to > last;
-    const turn = () => isOff || page.attempt(() => look({ page: to }));
-    return keyed(picture, Object.assign(iconButton(picture, `${title} page`, turn), { ariaDisabled: String(isOff) }));
-  });
+  const steps = pager(view.page, last, (to) => page.attempt(() => look({ page: to })));
   const first = view.page * view.page_size;
   const range = span("muted", `${whole(first + 1)}–${whole(first + view.findings.length)} of ${whole(about.findings)}`);
   // A suggested label is a guess, so those are taken one at a time.
@@ -94,7 +88,7 @@ export function findingList(page, view, look) {
   const list = card(
     toolbar(heading(about.title, `${about.meaning} ${about.advice}`), control("undo", "Undo", view.can_undo, undo, { picture: "undo" }), all),
     make("ul", "audit-findings", {}, ...view.findings.map(finding)),
-    last > 0 && toolbar(range, ...pager),
+    last > 0 && toolbar(range, ...steps),
   );
   list.classList.add("nbw-audit-list");
   return list;

@@ -3,7 +3,7 @@
 import { button, div, emptyState, iconButton, make, name, span } from "../../shared/dom.js";
 import { counted, whole } from "../../shared/format.js";
 import { formDialog } from "../dialogs.js";
-import { card, cell, grid, keyed, redraw, toolbar } from "../kit.js";
+import { card, cell, grid, keyed, pager, redraw, toolbar } from "../kit.js";
 import { intentsControl } from "./controls.js";
 import { marked } from "./words.js";
 
@@ -59,20 +59,10 @@ export function caseTable(session, open, clearFilters) {
     );
   }
 
-  function pager() {
-    const { page: at, page_size: size, found } = session.view;
-    const last = Math.max(0, Math.ceil(found / size) - 1);
-    /** @type {["first" | "previous" | "next" | "last", string, number][]} */
-    const steps = [["first", "First", 0], ["previous", "Previous", at - 1], ["next", "Next", at + 1], ["last", "Last", last]];
-    return steps.map(([picture, title, to]) => {
-      const isOff = to === at || to < 0 || to > last;
-      const turn = () => {
-        if (isOff) return;
-        session.pageNumber = to;
-        page.attempt(() => session.look());
-      };
-      return keyed(picture, Object.assign(iconButton(picture, `${title} page`, turn), { ariaDisabled: String(isOff) }));
-    });
+  /** @param {number} to */
+  function turn(to) {
+    session.pageNumber = to;
+    page.attempt(() => session.look());
   }
 
   function forSelected() {
@@ -101,8 +91,9 @@ export function caseTable(session, open, clearFilters) {
   function show() {
     const { rows, found, total, page: at, page_size: size } = session.view;
     const range = span("muted", `${whole(at * size + 1)}–${whole(at * size + rows.length)} of ${whole(found)}`);
+    const steps = pager(at, Math.max(0, Math.ceil(found / size) - 1), turn);
     above.hidden = !found && !selected.size;
-    redraw(above, toolbar(selected.size ? forSelected() : span("muted", "Choose a case to edit it."), found > 0 && range, ...pager()));
+    redraw(above, toolbar(selected.size ? forSelected() : span("muted", "Choose a case to edit it."), found > 0 && range, ...steps));
     if (!total) return redraw(list, emptyState("No cases yet", "Write your first utterances in the box beside this, one a line."));
     const showAll = button("button", () => (clearFilters(), page.attempt(() => session.look())), "Show all cases");
     if (!found) return redraw(list, emptyState("No case matches", showAll));
