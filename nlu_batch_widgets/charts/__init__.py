@@ -4,6 +4,7 @@ from .confusions import confusion_cells, confusion_chart
 from .distributions import score_bins, score_chart
 from .history import history_chart, history_points
 from .quadrants import quadrant_chart, quadrant_marks
+from .themes import themes_chart
 
 __all__ = [
     "confusion_cells",
@@ -14,4 +15,5 @@ __all__ = [
     "quadrant_marks",
     "score_bins",
     "score_chart",
+    "themes_chart",
 ]

@@ -1,13 +1,18 @@
 """The size of each theme in a log, and how much of it went well."""
 
+from typing import TYPE_CHECKING
+
 import altair as alt
-import pandas as pd
 
 from .palette import expression, themed
 
+if TYPE_CHECKING:
+    from ..authoring.themes import Themes
 
-def themes_chart(themes: pd.DataFrame, *, dark: bool = False) -> alt.LayerChart:
-    """Return the chart of rows of `Themes.frame`."""
+
+def themes_chart(found: "Themes", limit: int = 25, *, dark: bool = False) -> alt.LayerChart:
+    """Return a bar for each of the largest themes, split by how its turns went."""
+    themes = found.frame.head(limit)
     rows = themes[["name", "size", "success_rate"]].assign(
         successes=(themes["size"] * themes["success_rate"]).round(),
         example=[examples[0] for examples in themes["examples"]],

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import nlu_batch_widgets as nbw
+from nlu_batch_widgets.charts import themes_chart
 
 LOG = Path(__file__).parents[1] / "samples" / "conversations.csv"
 
@@ -175,7 +176,7 @@ def test_themes_of_twenty_questions():
         assert themes.members(row["name"])["text"].str.lower().str.contains(word).all()
     assert themes.frame.loc[0, ["intent", "success_rate"]].tolist() == ["track_parcel", 5 / 6]
     assert themes.frame.equals(nbw.find_themes(LOG).frame)
-    assert len(themes.chart().to_dict()["layer"]) == 2
+    assert len(themes_chart(themes).to_dict()["layer"]) == 2
 
 
 def test_a_theme_gives_three_kinds_of_suite():

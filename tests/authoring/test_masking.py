@@ -13,14 +13,18 @@ PERSONAL = {
     "[email]": "kim@example.com|Kim.O'Neil+bot@mail.example.co.uk"
     "|kim @ example.com|kim@ example.com|kim @example.com"
     "|kim(at)example(dot)com|kim [at] example.com|kim dot lee at example dot com|kim at gmail.com|kim@gmail"
-    "|kim@example,com|jörg@bücher.example|kim＠example．com|5551234567@example.com|kim%40example.com",
+    "|kim@example,com|jörg@bücher.example|kim＠example．com|5551234567@example.com|kim%40example.com"
+    "|kim@例え.jp|राम@उदाहरण.भारत|kim@company..com|kim@@example.com|kim&#64;example.com|kim﹫example.com"
+    "|kim\u00a0@\u00a0example.com|kim\u200b@example.com",
     "[phone]": "+44 7700 900123|+44 (0)20 7946 0958|(555) 010-4477"
     "|555.010.4477|555 - 010 - 4477|5550104477|555-0104"
     "|06.12.34.56.78|06 12 34 56 78|0044 20 7946 0958|030/1234567|+1 (555) 010–4477|٠٥٠١٢٣٤٥٦٧|९८७६५ ४३२१०"
     "|０９０ー１２３４ー５６７８|20 12 34 56|+45 20123456|5 5 5 0 1 0 4 4 7 7|(11) 91234-5678|0470/12.11.10"
-    "|+7 912 345-10-11|(+34) 612 345 678|555\u00a0010\u00a04477|612 345 678|1-800-555-0104|06-12345678",
+    "|+7 912 345-10-11|(+34) 612 345 678|555\u00a0010\u00a04477|612 345 678|1-800-555-0104|06-12345678"
+    "|20123456|5550104|912 34567|22 123 456|03 123456|555/0104|555,010,4477|555%20010%204477",
     "[card]": "4111111111111111|4111 1111 1111 1111|4111-1111-1111-1111|4111.1111.1111.1111|3782 822463 10005"
-    "|4111, 1111, 1111, 1111|٤١١١ ١١١١ ١١١١ ١١١١|4111  1111  1111  1112|4111 2019 2020 1111",
+    "|4111, 1111, 1111, 1111|٤١١١ ١١١١ ١١١١ ١١١١|4111  1111  1111  1112|4111 2019 2020 1111"
+    "|4111+1111+1111+1111",
 }
 HARMLESS = (
     "2025-03-01|01/03/2025|1.3.2025|01-03-25|2025-03-01 09:30:15|2025-03-01T09:30:15.123Z"
@@ -28,6 +32,7 @@ HARMLESS = (
     "|1.250.000,50 EUR|12.50 13.75 14.00|500-1000|order 123456|order 12345678|room 101|2 @ 3.50"
     "|meet @ 5|@support|look at example.com|51.5073509|version 10.2.3|01/03/2025 - 05/03/2025"
     "|2025-03-01 2025-03-05|٢٠٢٥/٠٣/٠١|1,234,567,890|(2025-03-01)|2025-03-01T09:30:15+01:00"
+    "|20250301|01 03 2025|1500000|ORD-1234567|#1234567|ticket number is 1234567"
 )
 EXAMPLES = [(typed, word) for word, all_typed in PERSONAL.items() for typed in all_typed.split("|")]
 SEEDED = settings(max_examples=150, derandomize=True, deadline=None)
@@ -55,6 +60,11 @@ def test_dates_times_prices_and_short_numbers_stay():
     ("typed", "expected"),
     [
         ("call 20123456", "call [phone]"),
+        ("请发到 张伟@例子.中国", "请发到 [email]"),
+        ("たろう@example.jp", "[email]"),
+        ("สมชาย@ตัวอย่าง.ไทย", "[email]"),
+        ("my email is kim at acme.org", "my email is [email]"),
+        ("$ 555 010 4477", "$ [phone]"),
         ("555 010 4477 12/03/2025 10:30", "[phone] 12/03/2025 10:30"),
         ("2025-03-01 555 010 4477", "2025-03-01 [phone]"),
         ("send £20 555 010 4477", "send £20 [phone]"),

@@ -52,3 +52,16 @@ def test_training_data_is_named_by_its_target_and_never_by_a_path(tmp_path):
     assert workspace.suite(visitor.ask("logs.from_target", target="bot")).name == "Training recall of train"
     with pytest.raises(RefusedError, match="has no target"):
         visitor.ask("logs.from_target", target="train.csv")
+
+
+@pytest.mark.parametrize("log", [LOG, b"timestamp,session_id,text,intent\n1,s1,kim.lee@example.com,mail\n"])
+def test_a_log_on_the_import_page_is_sent_to_the_logs_page(tmp_path, log):
+    visitor = Visitor(nbw.Workspace(tmp_path))
+    file = upload(visitor, log)
+
+    found = visitor.ask("imports.read", file=file)
+
+    assert "Logs page" in found["refusal"]
+    assert "kim.lee" not in json.dumps(found)
+    with pytest.raises(RefusedError):
+        visitor.ask("imports.store", file=file, name="log")

@@ -30,7 +30,8 @@ ROLES = {
         "status result",
     ),
     "failure": (
-        "failed failure isfallback fallback escalated isescalated handoff handover abandoned nomatch",
+        "failed failure isfallback fallback escalated isescalated handoff handover abandoned nomatch "
+        "error iserror haserror errormessage errorcode missedutterance",
     ),
     "entities": (*_OF_RESULTS["predicted_entities"], "entities"),
     "session": ("session sessionid conversation conversationid chatid dialogid threadid", "senderid userid"),
@@ -123,9 +124,11 @@ FAILURES = NO | frozenset(
         "nomatch",
         "intentnotfound",
         "unsuccessful",
+        *map(str, range(400, 600)),
     ]
 )
 _VAGUE = {*ROLES["speaker"][-1].split(), *ROLES["outcome"][-1].split()}
+_PLAINEST_NESTED = {"confidence": "intentconfidence", "intent": "intentdisplayname", "outcome": "intentstate"}
 _SYNONYMS = {"utterance": "text", "predicted": "intent", "role": "speaker", "success": "outcome"}
 
 
@@ -157,6 +160,8 @@ def assign_roles(
     for role in ROLES:
         free = [at for at in range(len(header)) if at not in roles and _fits(role, names[at], samples[at])]
         found = [] if role in chosen else _likeliest(role, {at: header[at] for at in free})
+        if role == "speaker" and role not in chosen and not found:
+            found = [at for at in free if _names_speakers(samples[at])][:1]
         if len(found) > 1 and role not in ("failure", "session", "time"):
             rivals = found_names([header[at] for at in found])
             raise SuiteError(
@@ -172,6 +177,31 @@ def assign_roles(
     return roles
 
 
+def _names_speakers(samples: Sequence[str]) -> bool:
+    words = {*map(word_of, samples)} - {""}
+    return bool(words & USERS and words & OTHERS) and words <= USERS | OTHERS
+
+
+def sign_of_a_log(samples: Mapping[str, Sequence[str]]) -> str | None:
+    """Given a few cells under each heading, return a heading that shows the table to be a log."""
+    having = {
+        role: [heading for heading in samples if squeezed(heading) in " ".join(ROLES[role]).split()]
+        for role in ("speaker", "session", "time")
+    }
+    speakers = [heading for heading in having["speaker"] if _names_speakers(samples[heading])]
+    return next(iter(speakers or (having["session"] and having["time"])), None)
+
+
+def refusal_of_a_log(name: str, heading: str) -> SuiteError:
+    otherwise = f"If it is no log, delete its column {quoted(heading)}."
+    remedy = Remedy(
+        "rows",
+        f"Read it with load_log or from-log, which mask them. {otherwise}",
+        f"Open it on the Logs page with Choose a log, which masks them. {otherwise}",
+    )
+    return SuiteError(f"{name} looks like a conversation log, and may hold personal details.", remedy=remedy)
+
+
 def _fits(role: str, name: str, samples: Sequence[str]) -> bool:
     """A heading such as "type" or "status" could mean anything, so its cells must tell."""
     if name not in _VAGUE:
@@ -181,6 +211,12 @@ def _fits(role: str, name: str, samples: Sequence[str]) -> bool:
 
 def _likeliest(role: str, headings: Mapping[int, str]) -> list[int]:
     """A whole heading counts before the end of a nested one, such as `nlu.intent.name`."""
+    # Rasa also gives its actions a `confidence`, and Dialogflow's `intent.name` is an id.
+    ends = {
+        at: squeezed("".join(heading.split(".")[-2:])) for at, heading in headings.items() if "." in heading
+    }
+    if found := [at for at, end in ends.items() if end == _PLAINEST_NESTED.get(role)]:
+        return found[:1]
     for last_parts in (0, 2, 1):
         names = {at: squeezed("".join(heading.split(".")[-last_parts:])) for at, heading in headings.items()}
         tiers = ROLES[role][:1] if last_parts and role in ("speaker", "outcome") else ROLES[role]

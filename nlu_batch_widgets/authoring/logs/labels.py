@@ -10,7 +10,7 @@ from ...formats import cells as cell_readers
 from ...formats.draft import Draft
 from ...frames import Column, conform, plain
 from ...suite import LABEL_COLUMNS
-from .masking import Span, masked_column, moved, replaced
+from .masking import Span, masked_column, masked_names, moved, replaced
 
 
 def masked_labels(
@@ -41,6 +41,6 @@ def masked_labels(
     personal = list(masked_column(labels["value"])[1])
     labels.loc[personal, "value"] = None
     for name in ("name", "role", "group", "parent"):
-        labels[name] = masked_column(labels[name])[0]
+        labels[name] = masked_names(labels[name], ())
     labels.loc[labels["value"].isna(), "syntax"] = "text"
     return labels[labels["value"].notna() | labels["start"].notna()].reset_index(drop=True)

@@ -27,7 +27,8 @@ def flatten(source: Source) -> None:
 def _turns(record: Any, number: int) -> list[Any]:
     if not isinstance(record, dict):
         return [record]
-    for key in _TURN_LISTS:
+    # An Amazon Lex record is one turn, and its `messages` are the bot's.
+    for key in () if "inputTranscript" in record else _TURN_LISTS:
         if turns := objects_in(record.get(key)):
             shared = _flat({name: value for name, value in record.items() if name != key})
             return [{"session": number} | shared | _flat(turn) for turn in turns]

@@ -22,7 +22,15 @@ _NOT_INTENTS = (
     "nan",
     "na",
     "intentnotfound",
+    "undefined",
+    "unrecognized",
+    "unrecognised",
+    "irrelevant",
+    "anythingelse",
+    "inputunknown",
 )
+# Such as Dialogflow's "Order - fallback" and "sys.no-match-1", and Lex's "AMAZON.FallbackIntent".
+_FALLBACK = r"(?i).*fallback(?: ?intent)?|sys\.no-(?:match|input).*"
 
 
 class Evidence(NamedTuple):
@@ -55,6 +63,7 @@ def judged(
     intent, outcome = evidence.intent, evidence.outcome
     if intent.count():
         refused = says(intent, {*map(word_of, none_intents), *_NOT_INTENTS})
+        refused = refused | intent.fillna("").str.fullmatch(_FALLBACK).to_numpy(bool)
         tests["the bot recognised an intent"] = intent.notna().to_numpy() & ~refused
     if outcome.count():
         good = SUCCESSES if successes is None else set(map(word_of, successes))

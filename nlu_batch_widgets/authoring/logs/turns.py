@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ from .columns import NO, OTHERS, USERS, YES, word_of
 from .discretion import Discretion
 from .labels import masked_labels
 from .log import Log
-from .masking import Span, masked_column
+from .masking import Span, masked_column, masked_names, masked_parts
 from .success import Evidence, judged, says
 
 _VALUES_OFFERED, _PROBLEMS_KEPT = 12, 1_000
@@ -85,18 +86,31 @@ class LogTable:
         if words & USERS:
             return USERS
         # Some logs name each user, and only the bot by what it is.
-        return words - OTHERS - {""} if words & OTHERS else ()
+        others = {word for word in words if word in OTHERS or word.endswith(("bot", "assistant"))}
+        return words - others - {""} if others else ()
 
     def beside(self, index: int, is_user: Array) -> Column:
         """Return a column for users' turns. Where they all leave it empty, the bot's reply has the value."""
         cells = self.table.cells[index].str.strip().replace("", None)
         if cells[is_user].count() or not cells.count():
             return cells
+        self.notes.append(f"Took {self.heading(index)} from the reply that follows each user's turn.")
+        # Of several replies, the last says how it ended.
+        return self._of_exchanges(cells, is_user, "last" if self.roles[index] == "outcome" else "first")
+
+    def raised(self, index: int, is_user: Array) -> Array:
+        """Say where a sign of failure is set, on a turn or on any reply to it."""
+        flags = _is_raised(self.table.cells[index])
+        if not flags[~is_user].any():
+            return flags
+        return self._of_exchanges(pd.Series(flags), is_user, "max").to_numpy()
+
+    def _of_exchanges(self, cells: Column, is_user: Array, how: Literal["first", "last", "max"]) -> Column:
+        """Give each row one value for its exchange, which is a user's turn and the replies to it."""
         order, sessions = self._spoken_order
         exchange = np.cumsum(is_user[order] | np.append(True, np.diff(sessions) != 0))
-        self.notes.append(f"Took {self.heading(index)} from the reply that follows each user's turn.")
-        replies: Column = cells.take(order).groupby(exchange).bfill().sort_index()
-        return replies
+        shared: Column = cells.take(order).groupby(exchange).transform(how).sort_index()
+        return shared
 
     @cached_property
     def _spoken_order(self) -> tuple[Array, Array]:
@@ -143,11 +157,12 @@ def log_of(
     entity_cells = log.cells("entities").take(kept).reset_index(drop=True)
     labels = masked_labels(draft, entity_cells, original, spans, log.discretion.masks)
     problems += [problem._replace(severity="warning") for problem in draft.problems]
+    intents = of_role("intent")
     evidence = Evidence(
-        log.masked(of_role("intent"))[0],
+        masked_names(intents, masked_parts(original, spans)) if log.discretion.masks else intents,
         confidence,
         log.masked(of_role("outcome"))[0],
-        {log.heading(index): _is_raised(beside(index)) for index in log.at("failure")},
+        {log.heading(index): log.raised(index, is_user)[kept] for index in log.at("failure")},
         {role: log.heading(index) for index, role in log.roles.items()},
     )
     none_intents = NONE_INTENTS if none_intents is None else none_intents

@@ -1,9 +1,9 @@
-"""The themes of a log, as frames, a picture and suites."""
+"""The themes of a log, as frames and suites."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from html import escape
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,6 @@ from ...frames import TEXT, filled, objects, texts
 from ...methods import GENERAL_QUALITY
 from ...suite import Suite
 from ..logs.log import BOTS_OWN, Log
-
-if TYPE_CHECKING:
-    import altair as alt
 
 _SHOWN = 25
 
@@ -103,12 +100,6 @@ class Themes:
         if intent is not None:
             return replace(suite, cases=cases.assign(intent=intent.strip(), labelled_by="theme"))
         return replace(suite, cases=cases.assign(expected_response=None), methods=(GENERAL_QUALITY,))
-
-    def chart(self, limit: int = _SHOWN, *, dark: bool = False) -> "alt.LayerChart":
-        """Return a bar for each of the largest themes, split by how its turns went."""
-        from ...charts.themes import themes_chart
-
-        return themes_chart(self.frame.head(limit), dark=dark)
 
     def _number(self, theme: int | str) -> int:
         names = self.frame["name"].tolist()

@@ -5,6 +5,7 @@ import threading
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from ....authoring.logs.columns import refusal_of_a_log, sign_of_a_log
 from ....errors import Remedy, SuiteError
 from ....formats.answer_headers import ANSWER_ROLES
 from ....formats.headers import roles_for
@@ -126,6 +127,8 @@ def _as_a_visitor_may(workspace: Workspace, found: Inspection, name: str) -> Ins
             "Ask whoever runs the dashboard to allow it."
         )
         return Inspection(found.format, error=SuiteError(refusal))
+    if heading := sign_of_a_log({column.heading: column.samples for column in found.columns}):
+        return Inspection(found.format, error=refusal_of_a_log(name, heading))
     if found.run is not None and not (found.run.suite.has_labels or found.run.suite.tests_answers):
         advice = "Choose the suite that they were made for, or the column of expected intents."
         refusal = f"{name} has a bot's results, but nothing to compare them with."
