@@ -95,7 +95,8 @@ _SPEAKS_OF_PHONES = regex.compile(
 # A range, a round amount, a date with no marks, and opening hours.
 _NO_LOCAL_NUMBER = regex.compile(
     r"\d+0\D\d+00|\d+000|(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
-    r"|[0-3]\d [0-3]\d (?:19|20)\d\d|[0-2]?\d\.[0-5]\d ?\p{Pd} ?[0-2]?\d\.[0-5]\d"
+    r"|(?:19|20)\d\d [0-2]?\d [0-5]\d|\d\d? (?:19|20)\d\d \d\d?"
+    r"|[0-3]?\d [0-3]?\d (?:19|20)\d\d|[0-2]?\d\.[0-5]\d ?\p{Pd} ?[0-2]?\d\.[0-5]\d"
 )
 _CALLED_A_REFERENCE = regex.compile(
     r"(?<=(?:\b(?:order|invoice|ticket|booking|ref|reference|case|parcel|tracking|item|row|line|record)"

@@ -89,7 +89,8 @@ function successfulCard(page, { offer }, offers) {
   const suite = { title: "Successful utterances", cases: offer.cases, action: "logs.store_successful" };
   const store = page.button(`Make a suite of ${counted(offer.cases, "case")}`, () => suiteDialog(page, made, suite), { kind: "primary" });
   const top = toolbar(heading("Successful utterances", offer.cases > 0 && offers.bots_own), made, offer.cases > 0 && store);
-  return card(div("stack", top, offer.cases > 0 && questionTable(offer.preview), ...offer.notes.map((note) => div("muted", note))));
+  const part = offer.cases > offer.preview.length && div("note", `The ${offer.preview.length} commonest of ${whole(offer.cases)}`);
+  return card(div("stack", top, offer.cases > 0 && questionTable(offer.preview), part, ...offer.notes.map((note) => div("muted", note))));
 }
 
 /** @param {Page} page @param {Offers} offers @param {(file: File) => Promise<number>} upload */
