@@ -32,7 +32,8 @@ HARMLESS = (
     "|1.250.000,50 EUR|12.50 13.75 14.00|500-1000|order 123456|order 12345678|room 101|2 @ 3.50"
     "|meet @ 5|@support|look at example.com|51.5073509|version 10.2.3|01/03/2025 - 05/03/2025"
     "|2025-03-01 2025-03-05|٢٠٢٥/٠٣/٠١|1,234,567,890|(2025-03-01)|2025-03-01T09:30:15+01:00"
-    "|20250301|2025 03 01|March 15 2025 10 am|01 03 2025|1500000|ORD-1234567|#1234567|ticket number is 1234567"
+    "|20250301|2025 03 01|March 15 2025 10 am|01 03 2025|1500000"
+    "|ORD-1234567|#1234567|ticket number is 1234567"
 )
 EXAMPLES = [(typed, word) for word, all_typed in PERSONAL.items() for typed in all_typed.split("|")]
 SEEDED = settings(max_examples=150, derandomize=True, deadline=None)
