@@ -270,3 +270,17 @@ def test_wrong_arguments_say_what_to_do():
         nbw.audit("tests.csv")
     with pytest.raises(nbw.SuiteError, match="Choose from leak, conflict"):
         nbw.audit(suite_of(*CLEAN)).fixed("leaks")
+
+
+def test_findings_are_fixed_as_one_row_or_renumbered():
+    audit = nbw.audit(suite_of(("hi", "a"), ("hi", "b"), ("bye", "a"), ("Bye!", "a")))
+    duplicates = found(audit, "duplicate")
+
+    for which in (duplicates.reset_index(drop=True), duplicates.iloc[0]):
+        assert audit.fixed(which).cases["text"].tolist() == ["hi", "hi", "bye"]
+
+
+def test_a_conflict_shows_how_the_other_case_is_written():
+    audit = nbw.audit(suite_of(("C++", "cpp"), ("C#", "sharp")))
+
+    assert found(audit, "conflict")["message"].iloc[0].endswith("in another case, written 'C#'.")

@@ -78,3 +78,23 @@ def test_what_a_target_declares_is_audited_against(visitor, workspace):
     assert name == "tests audit.csv"
     assert b"is in the training data" in content
     assert b"No case expects 'c'" in content
+
+
+def test_a_hidden_profiles_suite_is_no_training_data(visitor, workspace):
+    settings = workspace.folder / "nlu-batch.toml"
+    settings.write_text("[profiles.boss]\ndashboard = true\n")
+    workspace.add_suite(pd.DataFrame(TRAIN), "Salaries", profile="boss")
+    visitor.ask("audit.choose", suite=1, train=3)
+    visitor.ask("audit.examine", suite=1, train=3)
+    settings.write_text("[profiles.boss]\ndashboard = false\n")
+
+    assert "Salaries" not in str(offer := visitor.ask("audit.offer", suite=1))
+    assert offer["chosen"] == {"train": 2}
+    for action, given in {
+        "examine": {"train": 3},
+        "look": {},
+        "download": {},
+        "fix": {"kind": "leak"},
+    }.items():
+        with pytest.raises(RefusedError, match="no stored suite"):
+            visitor.ask(f"audit.{action}", suite=1, **given)

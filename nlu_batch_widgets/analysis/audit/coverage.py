@@ -52,7 +52,9 @@ def _unknown(labels: Labels, cases_of: dict[int, list[int]]) -> Iterator[Finding
             "unknown_intent",
             f"The bot has no intent {quoted(name)}, which is expected in {counted(len(cases), 'case')}."
             + (f" The nearest name is {quoted(nearest)}." if nearest else ""),
-            f"Rename it {quoted(nearest)}, or teach it to the bot." if nearest else "Teach it to the bot.",
+            f"Rename it {quoted(nearest)} if that means the same, or teach it to the bot."
+            if nearest
+            else "Teach it to the bot.",
             intent=name,
             suggestion=nearest,
             related=tuple(cases),

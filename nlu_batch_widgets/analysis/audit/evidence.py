@@ -86,10 +86,12 @@ def _close_reading(
     alike = _products(wording[panel])
     if embedder is None:
         return np.asarray(25 * _neighbours(alike, members, 3) + 10 * _ridge(alike, members, 1.5))[:cases]
-    scores = 4 * _ridge(alike, members, 1.5)
     meaning = _centred(embedder.vectors([texts[row] for row in panel]))
-    alike = meaning @ meaning.T
-    scores += 15 * _neighbours(alike, members, 4) + 8 * _ridge(np.exp(2 * (alike - 1)), members, 1.0)
+    akin = meaning @ meaning.T
+    scores = 2 * _ridge(alike, members, 1.5) + 4 * _ridge(np.exp(2 * (akin - 1)), members, 1.0)
+    scores += 14 * _neighbours(0.4 * alike + 0.6 * akin, members, 6)
+    distinctive = _whitened(meaning, members)
+    scores += 8 * _to_centres(distinctive, intents[panel], members.T @ distinctive)
     return scores[:cases]
 
 
@@ -103,6 +105,17 @@ def _products(vectors: Matrix) -> Array:
 def _centred(vectors: Array) -> Array:
     vectors = vectors - vectors.mean(axis=0)
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6))
+
+
+def _whitened(meaning: Array, members: Array) -> Array:
+    """Play down the directions in which the examples of one intent differ, as discriminant analysis does."""
+    count, width = meaning.shape
+    scatter = meaning - members @ (members.T @ meaning / np.maximum(members.sum(axis=0), 1)[:, None])
+    spread = scatter.T @ scatter / count
+    # Among few examples, one wrong label would be enough to play down the direction that gives it away.
+    shrinkage = (0.5 + 4 * width / count) * max(np.trace(spread) / width, 1e-6)
+    root = linalg.cholesky(spread + shrinkage * np.eye(width, dtype=np.float32), lower=True)
+    return _centred(linalg.solve_triangular(root, meaning.T, lower=True).T)
 
 
 def _neighbours(alike: Array, members: Array, power: int) -> Array:

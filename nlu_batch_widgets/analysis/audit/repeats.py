@@ -75,10 +75,12 @@ def _intent_conflicts(labels: Labels, cases: list[int]) -> Iterator[Finding]:
         if own not in others:
             others[own] = tuple(islice((each for each in cases if accepted[each] != own), _OTHERS_KEPT))
         likely = None if winner is None else labels.names[winner]
+        text, twin = labels.tests.texts[case], labels.tests.texts[others[own][0]]
         yield Finding(
             "conflict",
-            f"{quoted(labels.tests.texts[case])} is labelled {quoted(labels.spelled(own))} here, and "
-            f"{quoted(labels.spelled(accepted[others[own][0]]))} in another case.",
+            f"{quoted(text)} is labelled {quoted(labels.spelled(own))} here, and "
+            f"{quoted(labels.spelled(accepted[others[own][0]]))} in another case"
+            + ("." if twin == text else f", written {quoted(twin)}."),
             f"Label it {quoted(likely)}, as most are." if likely else "Choose one label, or accept both.",
             case,
             suggestion=likely,

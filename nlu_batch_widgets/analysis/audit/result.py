@@ -60,15 +60,20 @@ class Audit:
     @cached_property
     def fixable(self) -> "pd.Series[bool]":
         """Whether `fixed` can mend each finding. A conversation's turn is never removed."""
-        turns = list(chain.from_iterable(conversations(self.suite.cases)))
-        removable = self.findings["kind"].isin(REMOVABLE) & ~self.findings["case"].isin(turns)
-        return (removable | self.findings["suggestion"].notna()).astype(bool)
+        return self._can_mend(self.findings)
 
-    def fixed(self, which: str | Collection[str] | pd.DataFrame = REMOVABLE) -> Suite:
+    def _can_mend(self, findings: pd.DataFrame) -> "pd.Series[bool]":
+        turns = list(chain.from_iterable(conversations(self.suite.cases)))
+        removable = findings["kind"].isin(REMOVABLE) & ~findings["case"].isin(turns)
+        return (removable | findings["suggestion"].notna()).astype(bool)
+
+    def fixed(self, which: "str | Collection[str] | pd.DataFrame | pd.Series[Any]" = REMOVABLE) -> Suite:
         """Return the suite with findings mended: those of some kinds, or some rows of `findings`.
 
         Leaks and duplicates are removed, and others take their `suggestion`. One with none is left as it is.
         """
+        if isinstance(which, pd.Series) and "kind" in which.index:
+            which = self.findings.loc[[which.name]]
         if not isinstance(which, pd.DataFrame):
             kinds = [which] if isinstance(which, str) else list(which)
             if unknown := [kind for kind in kinds if kind not in KINDS]:
@@ -76,7 +81,7 @@ class Audit:
                     f"No finding is of the kind {quoted(unknown[0])}. Choose from {listed(KINDS)}."
                 )
             which = self.findings[self.findings["kind"].isin(kinds)]
-        which = which[self.fixable[which.index]]
+        which = which[self._can_mend(which)]
         removing = which["kind"].isin(REMOVABLE)
         gone = set(which["id"][removing].tolist())
         change = self._relabelled(which[~removing])

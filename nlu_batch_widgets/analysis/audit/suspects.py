@@ -20,9 +20,9 @@ FEWEST_EXAMPLES = 4
 """An intent with fewer says too little of itself for one of its cases to look out of place."""
 _TRAINING_EXAMPLES = 50_000
 _RIVALS_KEPT = 30
-_LEAST_CHANCE = 0.15
-# A flatter curve than the best-fitting one ranks better, since it heeds more rivals than the best.
-_RANKING_SOFTNESS = 0.4
+_LEAST_CHANCE = 0.1
+# A right label that loses to a close rival still fits far better than most intents do, and a slip doesn't.
+_WEIGHT_OF_RIVALS = 0.45
 _MOST_MISFITS = 2 / 3
 _FEWEST_MIX_UPS = 6
 _MIXED_UP_SHARE = 0.15
@@ -38,6 +38,8 @@ class Reading(NamedTuple):
     """By how much each of the best other intents beats the case's own, best first."""
     own: Array
     """How well the case fits its own intent."""
+    usual: Array
+    """How well it fits an intent on average."""
     intents: int
 
 
@@ -60,8 +62,9 @@ def read(labels: Labels, examples: pd.DataFrame, embedder: Embedder | None) -> R
     cases = examples["case"].to_numpy()[examples["case"] >= 0]
     column_of = {number: column for column, number in enumerate(numbers.tolist())}
     kept = min(_RIVALS_KEPT, len(numbers) - 1)
-    rivals, leads, owns = [], [], []
+    rivals, leads, owns, usuals = [], [], [], []
     for rows, scores in fits(examples["text"].tolist(), intents, len(cases), embedder):
+        usuals.append(scores.mean(axis=1))
         own = np.empty(len(rows))
         for row, case in enumerate(cases[rows].tolist()):
             columns = [column_of[each] for each in labels.tests.accepted[case] if each in column_of]
@@ -71,7 +74,8 @@ def read(labels: Labels, examples: pd.DataFrame, embedder: Embedder | None) -> R
         best = np.sort(np.partition(scores, -kept, axis=1)[:, -kept:], axis=1)[:, ::-1]
         leads.append(best - own[:, None])
         owns.append(own)
-    return Reading(cases, np.concatenate(rivals), np.concatenate(leads), np.concatenate(owns), len(numbers))
+    rival, lead, own, usual = map(np.concatenate, (rivals, leads, owns, usuals))
+    return Reading(cases, rival, lead, own, usual, len(numbers))
 
 
 def _surprise(leads: Array, sharpness: float) -> Array:
@@ -114,10 +118,11 @@ def suspect_labels(labels: Labels, reading: Reading) -> Iterator[Finding]:
     sharpness, share = _slip_model(reading)
     slip = share / reading.intents
     chances = slip / (slip + (1 - share) * np.exp(-_surprise(reading.leads, sharpness)))
-    doubt = _surprise(reading.leads, sharpness * _RANKING_SOFTNESS)
+    doubt = _WEIGHT_OF_RIVALS * _surprise(reading.leads, 1)
+    doubt += (1 - _WEIGHT_OF_RIVALS) * (reading.usual - reading.own)
     tests = labels.tests
     doubtful = np.flatnonzero(_may_be_slips(labels, reading))
-    # The best-fitting curve says how many slips there are, and the flatter one which they are.
+    # The fitted chances say how many slips there are, and the doubt which they are.
     chances = np.sort(chances[doubtful])[::-1]
     suspects = doubtful[np.argsort(-doubt[doubtful], kind="stable")]
     repeats = pd.Series(np.arange(len(tests.keys))).groupby([tests.keys, tests.first]).ngroup().to_numpy()
