@@ -92,7 +92,7 @@ def _close_reading(
     scores += 14 * _neighbours(0.4 * alike + 0.6 * akin, members, 6)
     distinctive = _whitened(meaning, members)
     scores += 8 * _to_centres(distinctive, intents[panel], members.T @ distinctive)
-    return scores[:cases]
+    return np.asarray(scores[:cases])
 
 
 def _products(vectors: Matrix) -> Array:
