@@ -25,6 +25,8 @@ def excel_report(report: Report) -> bytes:
     figures = {name: value for name, value in facts.items() if value} | {
         name: "–" if value is None else value for name, value in report.summary.items()
     }
+    for name, (low, high) in report.intervals.items():
+        figures |= {f"{name}_95_low": low, f"{name}_95_high": high}
     summary = pd.DataFrame({"figure": list(figures), "value": objects(figures.values())})
     tables = (
         summary,

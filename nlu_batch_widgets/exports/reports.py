@@ -8,9 +8,14 @@ from ..errors import SuiteError, counted, listed
 from ..formats.files import write_whole
 from ..scoring import Report
 from .excel_report import excel_report
+from .html_report import html_report
 from .kore_report import kore_report
 
-WRITERS: dict[str, Callable[[Report], bytes]] = {".csv": kore_report, ".xlsx": excel_report}
+WRITERS: dict[str, Callable[[Report], bytes]] = {
+    ".csv": kore_report,
+    ".xlsx": excel_report,
+    ".html": html_report,
+}
 
 
 def save_report(report: Report, path: str | os.PathLike[str]) -> None:

@@ -85,13 +85,32 @@ def figures(report: Report) -> dict[str, str]:
     return rows
 
 
+def intervals(report: Report) -> dict[str, str]:
+    """Return the 95% interval of each of `figures` that has one."""
+    names = {"pass_rate": "Pass rate"} | _INTENT_FIGURES | _ENTITY_FIGURES
+    return {
+        names[key]: " to ".join(_rate(end, key in _PERCENTAGES) for end in ends)
+        for key, ends in report.intervals.items()
+    }
+
+
+def _figure_table(report: Report) -> pd.DataFrame:
+    ranges = intervals(report)
+    rows = [(name, value, ranges.get(name, "")) for name, value in figures(report).items()]
+    return pd.DataFrame(rows, columns=["figure", "value", "95% interval"])
+
+
+def rated(table: pd.DataFrame) -> pd.DataFrame:
+    """Return rows of a report's intents or entities, as they are shown."""
+    rates = {name: table[name].map(_rate) for name in ("precision", "recall", "f1")}
+    return table[[table.columns[0], "support"]].map(_shortened).assign(**rates)
+
+
 def worst_rows(report: Report) -> dict[str, pd.DataFrame]:
     """Return the few rows of each table that most need attention, by title."""
     tables = {"Answers": _by_method(report)}
     for title, table in (("Weakest intents", report.intents), ("Weakest entities", report.entities)):
-        weak = table[table["f1"] < 1].nsmallest(_ROWS_SHOWN, "f1")
-        rates = {name: weak[name].map(_rate) for name in ("precision", "recall", "f1")}
-        tables[title] = weak[[weak.columns[0], "support"]].map(_shortened).assign(**rates)
+        tables[title] = rated(table[table["f1"] < 1].nsmallest(_ROWS_SHOWN, "f1"))
     tables["Most confused"] = report.confusions.head(_ROWS_SHOWN).drop(columns="share").map(_shortened)
     tables["Errors"] = _commonest(report.cases["error"])
     invalid = report.answers[report.answers["state"] == "invalid"]
@@ -134,9 +153,14 @@ def text_table(table: pd.DataFrame, *, header: bool = True) -> str:
 
 
 def summary_text(report: Report) -> str:
+    ranges = intervals(report)
+    rows = [
+        (name, f"{value}  (95%: {ranges[name]})" if name in ranges else value)
+        for name, value in figures(report).items()
+    ]
     blocks = [
         "\n".join(map(printable, heading(report))),
-        text_table(pd.DataFrame(figures(report).items()), header=False),
+        text_table(pd.DataFrame(rows), header=False),
         *(f"{title}\n{text_table(table)}" for title, table in worst_rows(report).items()),
     ]
     return "\n\n".join(blocks)
@@ -144,7 +168,7 @@ def summary_text(report: Report) -> str:
 
 def summary_html(report: Report) -> str:
     title, settings = map(html.escape, heading(report))
-    tables = {"Figures": pd.DataFrame(figures(report).items(), columns=["figure", "value"])}
+    tables = {"Figures": _figure_table(report)}
     blocks = "".join(
         f"<div><b>{name}</b>{table.to_html(index=False, border=0)}</div>"
         for name, table in (tables | worst_rows(report)).items()

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..frames import Array, folded, nonempty, plain
 from ..run import Run
+from .intervals import Interval, found_intervals
 from .pairing import Match, Pairing
 from .rates import counts_and_rates, precision_recall_f1, share
 
@@ -109,6 +110,14 @@ class EntityScores:
             **precision_recall_f1(tp + near, fp - near, unfound - near, "entity_type_"),
             "entity_success": share(tp, tp + unfound),
         }
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval | None]:
+        """A case is one observation: its labels tend to be found or missed together."""
+        masks = (self._tp, self._fp, self._fn | (self.match == Match.ERROR))
+        found, false, unfound = (np.bincount(self.case[mask], minlength=len(self._run)) for mask in masks)
+        intervals = found_intervals(found, false, unfound, prefix="entity_")
+        return intervals | {"entity_success": intervals["entity_recall"]}
 
     @cached_property
     def in_order(self) -> pd.arrays.BooleanArray:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..frames import Array, exploded, folded, nonempty, texts
 from ..run import Run
+from .intervals import Interval, found_intervals, wilson
 from .names import code_names
 from .rates import counts_and_rates, matthews, precision_recall_f1, share
 
@@ -178,6 +179,27 @@ class IntentScores:
             "in_scope_accuracy": share(tp[:-1].sum(), support[:-1].sum()),
             "out_of_scope_recall": share(tp[-1], support[-1]),
         }
+
+    def intervals(self, counting: str) -> dict[str, Interval | None]:
+        count, errors = self._totals, self._classes["errors"]
+        support, right = self._classes["support"], self._classes["tp"]
+        traits = self.answers.has_traits & self.answers.asked & (self.expected < 0)
+        traits_right = np.count_nonzero(traits & self.answers.answered & self.answers.traits_found)
+        shares = {
+            "accuracy": (right.sum() + traits_right, support.sum() + np.count_nonzero(traits)),
+            "in_scope_accuracy": (right[:-1].sum(), support[:-1].sum()),
+            "out_of_scope_recall": (right[-1], support[-1]),
+        }
+        # What a case of each kind adds to the true positives, the false ones and the unfound, and how many.
+        kinds = [
+            (1, 0, 0, count[Outcome.TP]),
+            (0, 1, 0, count[Outcome.FP]),
+            (0, 0, 1, count[Outcome.FN] + errors[:-1].sum()),
+            (0, 1, counting == "standard", count[Outcome.CONFUSED]),
+        ]
+        found, false, unfound, cases = np.array(kinds).T
+        intervals = {name: wilson(part / whole, whole) for name, (part, whole) in shares.items() if whole}
+        return {**intervals, **found_intervals(found, false, unfound, cases)}
 
     def sections(self, intent: str | None, counting: str) -> dict[str, Array]:
         if intent is None:

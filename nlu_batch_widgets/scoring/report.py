@@ -22,6 +22,7 @@ from .answers.verdicts import State
 from .entities import EntityScores
 from .explain import explain
 from .intents import IntentAnswers, IntentScores, Outcome
+from .intervals import Interval, ratio_interval, wilson
 from .rates import share
 
 Counting = Literal["standard", "kore"]
@@ -165,6 +166,25 @@ class Report:
         }
 
     @cached_property
+    def intervals(self) -> dict[str, Interval]:
+        """The 95% confidence interval of each headline rate of `summary` that is defined."""
+        found = {"pass_rate": self._pass_interval(), **self._intents.intervals(self.counting)}
+        return {name: ends for name, ends in (found | self._entities.intervals).items() if ends}
+
+    def _pass_interval(self) -> Interval | None:
+        """The turns of a conversation pass or fail together, so they are one observation."""
+        if (rate := self.summary["pass_rate"]) is None:
+            return None
+        cases = self.run.suite.cases
+        if not (self.run.suite.tests_answers and cases["conversation"].count()):
+            return wilson(rate, int(self._checked.sum()))
+        talks = pd.factorize(cases["conversation"])[0]
+        talks = np.where(talks < 0, len(talks) + np.arange(len(talks)), talks)
+        return ratio_interval(
+            np.bincount(talks, self._result == _Result.PASSED), np.bincount(talks, self._checked)
+        )
+
+    @cached_property
     def cases(self) -> pd.DataFrame:
         """A row a case, in suite order.
 
@@ -254,7 +274,7 @@ class Report:
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a Kore.ai-style `.csv` report, or an `.xlsx` one. A partial run is refused."""
+        """Write a Kore.ai-style `.csv` report, an `.xlsx` one, or an `.html` page to send. A partial run is refused."""
         from ..exports.reports import save_report
 
         save_report(self, path)

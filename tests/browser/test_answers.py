@@ -134,7 +134,7 @@ def test_each_status_has_its_own_look_and_the_headline_tells_how_the_run_was_mad
     assert len({badge.evaluate(look) for badge in badges}) == 6
     expect(badges[1]).to_have_text("Run: success with warning")
     for text in (
-        "Version published",
+        "Version Published",
         "Profile guest",
         "p50 250 ms",
         f"New prompt {MARKUP}",

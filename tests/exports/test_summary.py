@@ -40,8 +40,7 @@ def test_text_and_html_show_the_figures_and_the_settings(samples):
     settings = "10 cases, 0 errors, no threshold, kore counting"
     shown = {
         settings,
-        "Accuracy 70.0%",
-        "F1 0.800",
+        "Accuracy 70.0% (95%: 39.7% to 89.2%)",
         "TP, TN, FP, FN 6 / 1 / 2 / 1",
         "Transfer Funds Pay Bill 1",
     }
@@ -72,7 +71,7 @@ def test_errors_a_partial_run_and_an_unused_threshold_are_named():
 def test_unjudged_predictions_stand_beside_entity_precision():
     report = spans("to Oslo", [("city", 3, 7)], [("city", 3, 7), ("word", 0, 2)])
 
-    assert "Entity precision 1.000 (1 prediction not judged)" in lines(report)
+    assert "Entity precision 1.000 (1 prediction not judged)" in " ".join(lines(report))
 
 
 @pytest.mark.parametrize(

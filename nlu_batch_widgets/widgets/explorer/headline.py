@@ -1,5 +1,6 @@
 """The top of the Explorer: what was run, how it was scored, and the headline figures."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ...charts.titles import target_title, version_title
@@ -94,6 +95,10 @@ def figures(report: Report) -> list[dict[str, Any]]:
         shown.append(
             _figure("Entity F1", _rate(summary["entity_f1"]), *_precision_and_recall(summary, "entity_"))
         )
+    for figure in shown:
+        key, written = _WITH_INTERVALS.get(figure["name"], ("", str))
+        if key in report.intervals:
+            figure["interval"] = "–".join(map(written, report.intervals[key])).replace("%", "", 1)
     if summary["invalid"]:
         shown.append(_figure("Invalid", f"{summary['invalid']:,}", "could not be checked", section="invalid"))
     section = "errors" if summary["errors"] else None
@@ -130,3 +135,11 @@ def _percent(rate: float | None) -> str:
 
 def _rate(rate: float | None) -> str:
     return "–" if rate is None else f"{min(rate, 0.999) if rate < 1 else 1:.3f}"
+
+
+_WITH_INTERVALS: dict[str, tuple[str, Callable[[float], str]]] = {
+    "Pass rate": ("pass_rate", _percent),
+    "Accuracy": ("accuracy", _percent),
+    "F1": ("f1", _rate),
+    "Entity F1": ("entity_f1", _rate),
+}

@@ -16,9 +16,10 @@ export function headline(kernel) {
   const [changed, whereChanged, aboutChanged] = [changeDetector(), changeDetector(), changeDetector()];
 
   /** @param {Figure} figure */
-  function tile({ name, value, notes, section }) {
+  function tile({ name, value, interval, notes, section }) {
     const small = span("figure-notes", ...notes.map((note) => span("note", note)));
-    const lines = [span("label", name), span("figure-value", value), small];
+    const range = interval && make("span", "note interval", { title: "95% confidence interval" }, interval);
+    const lines = [span("label", name), span("figure-line", span("figure-value", value), range), small];
     const list = () => kernel.choose({ intent: null, entity: null, method: null, section: section ?? "all" });
     const figure = section ? button("figure alarming", list, ...lines) : div("figure", ...lines);
     figure.dataset.figure = name;

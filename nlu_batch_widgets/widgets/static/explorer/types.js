@@ -52,7 +52,7 @@
  * @property {number} problemCount
  * @property {string[]} problems
  *
- * @typedef {{name: string, value: string, notes: string[], section: string | null}} Figure
+ * @typedef {{name: string, value: string, interval?: string, notes: string[], section: string | null}} Figure
  * @typedef {[name: string, right: number, tested: number]} Tally
  * @typedef {{cases: number, all: [number, number], intent: Tally[], entity: Tally[]}} Filters
  *

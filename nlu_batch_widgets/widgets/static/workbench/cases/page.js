@@ -93,7 +93,7 @@ function watchColleagues(session) {
   const { page, visit } = session;
   async function check() {
     if (document.hidden || !(await page.ask("cases.is_behind", { visit }, { quiet: true }))) return;
-    if (page.signal.aborted || !(await session.edit("refresh"))) return;
+    if (page.signal.aborted || !(await session.refresh())) return;
     page.shell.toast(`A colleague saved changes to this suite, and you now see them.${session.unsaved ? " Yours are kept." : ""}`);
   }
   async function tick() {

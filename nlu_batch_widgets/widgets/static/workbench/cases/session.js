@@ -64,6 +64,11 @@ export class Session {
     });
   }
 
+  /** Take in what colleagues have saved, and return whether there was any. It is no edit of the reader's. */
+  refresh() {
+    return this.#inTurn(() => this.ask("refresh").finally(() => this.#look(false)));
+  }
+
   /** Show the cases anew. Of several looks that are waiting, only the last is taken. */
   look(reveal = false) {
     const turn = ++this.#looks;
