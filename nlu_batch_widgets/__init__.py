@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .analysis.audit import audit
+    from .analysis.comparison import compare, leaderboard
     from .analysis.cross_validation import cross_validate
     from .analysis.training import what_to_train
     from .authoring.generation import Generator
@@ -37,9 +38,11 @@ __all__ = [
     "Workbench",
     "Workspace",
     "audit",
+    "compare",
     "cross_validate",
     "find_themes",
     "judge",
+    "leaderboard",
     "load_log",
     "load_run",
     "load_suite",
@@ -64,9 +67,11 @@ _HOMES = {
     "Workbench": "widgets.workbench",
     "Workspace": "workspace",
     "audit": "analysis.audit",
+    "compare": "analysis.comparison",
     "cross_validate": "analysis.cross_validation",
     "find_themes": "authoring.themes",
     "judge": "running",
+    "leaderboard": "analysis.comparison",
     "load_log": "authoring.logs",
     "load_run": "formats",
     "load_suite": "formats",

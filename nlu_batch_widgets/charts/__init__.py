@@ -1,5 +1,6 @@
 """A report in, an Altair chart out. Each chart is drawn from a frame that you can have too."""
 
+from .comparison import change_bars, changes_chart, leaderboard_chart
 from .confusions import confusion_cells, confusion_chart
 from .distributions import score_bins, score_chart
 from .history import history_chart, history_points
@@ -7,10 +8,13 @@ from .quadrants import quadrant_chart, quadrant_marks
 from .themes import themes_chart
 
 __all__ = [
+    "change_bars",
+    "changes_chart",
     "confusion_cells",
     "confusion_chart",
     "history_chart",
     "history_points",
+    "leaderboard_chart",
     "quadrant_chart",
     "quadrant_marks",
     "score_bins",

@@ -1,0 +1,120 @@
+"""Scores several runs by the last one's labels, and finds the cases on which they can be compared."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...errors import Remedy, SuiteError, counted, quoted
+from ...frames import Array
+from ...identity import utterance_keys
+from ...run import Run
+from ...scoring import Report, score
+from ...scoring.answers.verdicts import State
+from .checks import shared_checks
+from .pairing import moved_to, observations, partners, relabelled
+
+
+class Lineup:
+    """Every array has an item for each case of the last run's suite, or a row of them for each run."""
+
+    def __init__(self, given: Sequence[Run | Report]) -> None:
+        self.runs = [_whole_run(each) for each in given]
+        self.suite = suite = self.runs[-1].suite
+        keys = utterance_keys(suite.cases)
+        self.partners = [
+            partners(suite, keys, run.suite, keys if run.suite is suite else utterance_keys(run.suite.cases))
+            for run in self.runs
+        ]
+        self.paired: Array = np.min(self.partners, axis=0) >= 0
+        if not self.paired.any():
+            raise SuiteError(
+                "These runs have no case in common: none has the same text and context in each. "
+                "Compare runs of the same suite."
+            )
+        self.relabelled: Array = self.paired & np.any(
+            [relabelled(suite, run.suite, at) for run, at in zip(self.runs, self.partners, strict=True)], 0
+        )
+        self.observation = observations(suite, keys)
+        self.reports = self._scored(given)
+        self.errors: Array = self.paired & np.array(
+            [one._intents.answers.errored | (one._answers.worst == State.ERROR) for one in self.reports]
+        )
+        self._judge(self.paired & ~self.errors.any(axis=0))
+
+    def _scored(self, given: Sequence[Run | Report]) -> list[Report]:
+        # A bare run has no methods or pass scores of its own, so it is held to those of a report beside it.
+        example = next((each for each in reversed(given) if isinstance(each, Report)), None)
+        reports = []
+        for each, run, partner in zip(given, self.runs, self.partners, strict=True):
+            if run.suite is not self.suite:
+                run = moved_to(self.suite, run, partner)
+            if isinstance(each, Report):
+                reports.append(each if run is each.run else each.rescored(run))
+            else:
+                reports.append(score(run) if example is None else _uncut(example).rescored(run))
+        return reports
+
+    def _judge(self, usable: Array) -> None:
+        said = [report._intents.answers for report in self.reports]
+        traits = said[-1].has_traits & ~np.any([one.invalid for one in said], axis=0)
+        checked = (said[-1].first >= 0) | traits | self.reports[-1]._entities.checked
+        self.passed: Array = ~np.array(
+            [
+                report._intents.wrong | (traits & ~one.traits_found) | report._entities.failed
+                for report, one in zip(self.reports, said, strict=True)
+            ]
+        )
+        self.checks, self.notes = shared_checks(self.reports, usable)
+        if (usable & said[-1].has_traits & ~traits).any():
+            self.notes.append("Traits are not compared: a run's target does not report them.")
+        for check in self.checks:
+            checked[check.cases] = True
+            self.passed[:, check.cases] &= check.passed
+        self.compared: Array = usable & checked
+        if not self.compared.any():
+            reasons = self.notes or ["The cases that they share have no labels."]
+            if not usable.any():
+                reasons = ["Every case that they share ended in an error in one of them. Retry the errors."]
+            raise SuiteError(" ".join(["These runs can't be compared.", *reasons]))
+
+    def by_observation(self) -> Array:
+        """Return a row a run: whether it passed every compared case of each observation."""
+        return all_passed(self.observation[self.compared], self.passed[:, self.compared])[1]
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        errored = self.errors.any(axis=0)
+        return {
+            "errored": int(errored.sum()),
+            "not_comparable": int((self.paired & ~errored & ~self.compared).sum()),
+        }
+
+
+def all_passed(numbers: Array, passed: Array) -> tuple[Array, Array]:
+    """Return the distinct small numbers, and for each row of `passed` whether all with that number did."""
+    sizes = np.bincount(numbers)
+    present = np.flatnonzero(sizes)
+    return present, np.array(
+        [np.bincount(numbers[~row], minlength=len(sizes))[present] == 0 for row in passed]
+    )
+
+
+def _uncut(report: Report) -> Report:
+    return report if report.threshold is None else report.at(None)
+
+
+def _whole_run(given: object) -> Run:
+    run = given.run if isinstance(given, Report) else given
+    if not isinstance(run, Run):
+        raise TypeError(
+            f"Only a Run or a Report can be compared, not a {type(run).__name__}. "
+            "Get one from run_suite, load_run or score."
+        )
+    if run.partial:
+        name = f"The run of {quoted(run.target or run.suite.name)}" if run.id is None else f"Run {run.id}"
+        raise SuiteError(
+            f"{name} is unfinished: it has asked {run.predictions['asked'].sum():,} of "
+            f"{counted(len(run), 'case')}, which may not be typical of the rest.",
+            remedy=Remedy("run", "Resume it first.", "Resume it first."),
+        )
+    return run
