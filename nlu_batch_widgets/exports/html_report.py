@@ -15,6 +15,7 @@ from .summary import figures, heading, intervals, rated, shows_intents, worst_ro
 _MOST_MISTAKES = 50_000
 _LONGEST_CELL = 2_000
 _HEADLINE = ("Pass rate", "Accuracy", "F1", "Entity F1")
+_AS_THEY_ARE = ("Answers", "Errors", "Invalid")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PAGE = Path(__file__).with_name("page")
 
@@ -59,7 +60,10 @@ def _charts(report: Report) -> dict[str, str]:
         drawn[f"Scores of {method.title}"] = charts.score_chart(report, str(method.method))
     pictures = {}
     for number, (title, chart) in enumerate(drawn.items()):
-        svg = vl_convert.vegalite_to_svg(_drawable(chart.to_dict(validate=False)), allowed_base_urls=[])
+        spec = _drawable(chart.to_dict(validate=False))
+        # Descriptions of the marks would carry, unseen, the text of cases that passed.
+        spec["config"]["aria"] = False
+        svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
         # Each picture numbers its clips and gradients from one, and a page has one set of ids.
         pictures[title] = re.sub(r'( id="|="url\(#)(?=clip|gradient)', rf"\1chart{number}", svg)
     return pictures
@@ -75,7 +79,7 @@ def _drawable(part: Any) -> Any:
 
 
 def _tables(report: Report) -> dict[str, pd.DataFrame]:
-    tables = {title: rows for title, rows in worst_rows(report).items() if not title.startswith("Weakest")}
+    tables = {title: rows for title, rows in worst_rows(report).items() if title in _AS_THEY_ARE}
     for title, table in (("Intents", report.intents), ("Entities", report.entities)):
         if len(table := table[(table["support"] > 0) | (table["fp"] > 0)]):
             tables[f"{title}, weakest first"] = rated(table.sort_values("f1", kind="stable"))

@@ -49,7 +49,7 @@ def complete(
     engine = Engine(agenda, plan, save)
     later = 0 if among is None else int((~among & ~run.predictions["asked"]).sum())
     with progress_display(progress, label, engine, len(run) - agenda.size - later, len(run)) as redraw:
-        _wait_for(engine, jobs, redraw)
+        interrupted = _wait_for(engine, jobs, redraw)
     run = replace(with_answers(run, engine.tables), stopped="", stop_reason="")
     if engine.outage:
         run.stopped = "failed"
@@ -57,7 +57,7 @@ def complete(
             f"Stopped after {int(run.predictions['asked'].sum()):,} of {counted(len(run), 'case')}, because "
             f"calls to {run.target} kept failing in the same way. {engine.outage.message}"
         )
-    elif engine.done < agenda.size:
+    elif engine.done < agenda.size or (later and (interrupted or engine.cancelled)):
         run.stopped = "cancelled" if engine.cancelled else "partial"
     return run
 
@@ -78,8 +78,12 @@ def _relayed(run: Run, relay: Relay, save: Save | None, options: dict[str, Any])
     return run
 
 
-def _wait_for(engine: Engine, jobs: Jobs, redraw: Callable[[], None]) -> None:
-    """Run the engine on a thread of its own, since this one may be inside a notebook's event loop."""
+def _wait_for(engine: Engine, jobs: Jobs, redraw: Callable[[], None]) -> bool:
+    """Run the engine, and return whether Ctrl-C was pressed.
+
+    It gets a thread of its own, since this one may be inside a notebook's event loop.
+    """
+    interrupted = False
     crashes: list[BaseException] = []
     begun, ended = threading.Event(), threading.Event()
 
@@ -110,9 +114,10 @@ def _wait_for(engine: Engine, jobs: Jobs, redraw: Callable[[], None]) -> None:
             wait()
             break
         except KeyboardInterrupt:
-            continue
+            interrupted = True
         finally:
             engine.stopping = True
     if crashes:
         raise crashes[0]
     redraw()
+    return interrupted

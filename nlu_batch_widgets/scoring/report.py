@@ -7,7 +7,7 @@ from copy import copy
 from enum import IntEnum
 from functools import cached_property
 from numbers import Real
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,9 @@ from .explain import explain
 from .intents import IntentAnswers, IntentScores, Outcome
 from .intervals import Interval, ratio_interval, wilson
 from .rates import share
+
+if TYPE_CHECKING:
+    from ..analysis.gates import GateResult
 
 Counting = Literal["standard", "kore"]
 
@@ -273,11 +276,14 @@ class Report:
             self, np.asarray(positions, np.int64), self._entities.out_of_time, self._intents.answers.invalid
         )
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a Kore.ai-style `.csv` report, an `.xlsx` one, or an `.html` page to send. A partial run is refused."""
+    def save(self, path: str | os.PathLike[str], *, gates: "GateResult | None" = None) -> None:
+        """Write a Kore.ai-style `.csv` report, or an `.xlsx` or `.html` one. A partial run is refused.
+
+        `.xml` is JUnit and `.md` a summary for a pull request. Both show `gates`, from `check_gates`.
+        """
         from ..exports.reports import save_report
 
-        save_report(self, path)
+        save_report(self, path, gates)
 
     def __repr__(self) -> str:
         from ..exports.summary import summary_text

@@ -33,6 +33,7 @@ def test_the_report_opens_offline_with_markup_as_text_and_its_mistakes_can_be_se
     expect(page.locator(".headline")).to_contain_text("25.0%")
     expect(rows.first.locator("td")).to_contain_text([MARKUP, NAME, "other", "0.900"])
     expect(page.locator("svg")).to_contain_text(["False positive  150", NAME[:12]])
+    assert "Größe 198" not in page.content()
     page.get_by_role("button", name="Show more").click()
     expect(rows).to_have_count(150)
     page.get_by_role("searchbox").fill("größe 148")
