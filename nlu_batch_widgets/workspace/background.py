@@ -5,7 +5,8 @@ import os
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -30,9 +31,6 @@ def main(run_id: int, options: dict[str, Any]) -> None:
         with store.writing() as db:
             facts = runs.facts_of(store, db, run_id)
             runs.update(db, run_id, launched=None)
-        ended = threading.Event()
-        for helper in (_obey_cancel, _publish_figures):
-            threading.Thread(target=helper, args=(store, run_id, ended)).start()
 
         def make_target() -> object:
             if not facts["train_token"]:
@@ -41,10 +39,20 @@ def main(run_id: int, options: dict[str, Any]) -> None:
                 live.tell(db, run_id, phase=live.TRAINING)
             return built_in.trained(store, built_in.outline_for(facts))
 
-        try:
+        with attended(store, run_id):
             carry_out(store, run_id, make_target, progress=False, **options)
-        finally:
-            ended.set()
+
+
+@contextmanager
+def attended(store: Store, run_id: int) -> Iterator[None]:
+    """Publish a run's figures as it goes, and obey a cancel, if need be by ending this process."""
+    ended = threading.Event()
+    for helper in (_obey_cancel, _publish_figures):
+        threading.Thread(target=helper, args=(store, run_id, ended)).start()
+    try:
+        yield
+    finally:
+        ended.set()
 
 
 def _obey_cancel(store: Store, run_id: int, ended: threading.Event) -> None:

@@ -23,6 +23,7 @@ FILE = "nlu-batch.toml"
 DEVELOPMENT, PUBLISHED = "development", "published"
 BUILT_IN, CROSS_VALIDATION = "built-in", "cross-validation"
 
+_HEADINGS = ("targets", "profiles", "llm", "gates")
 # What can't be asked of a bot, so may be declared for any target.
 _ONLY_DECLARED = ("train", "description", "instructions", "capabilities", "topics")
 _DECLARED = ("intents", "entities", *_ONLY_DECLARED)
@@ -63,6 +64,23 @@ class Settings:
             for name, table in self._targets.items()
         }
 
+    def named(self, name_or_alias: str) -> str | None:
+        """Return the name of the target that is called this. An alias is often a GUID, so has any case."""
+        found = [name_or_alias] if name_or_alias in self._targets else []
+        found = found or [name for name in self._targets if name_or_alias.casefold() in self.aliases(name)]
+        if len(found) > 1:
+            raise TargetError(
+                f"{FILE}: {listed(map(quoted, found))} share the alias {quoted(name_or_alias)}. Keep one."
+            )
+        return next(iter(found), None)
+
+    def aliases(self, name: str) -> list[str]:
+        given = self._targets[name].get("alias", [])
+        aliases = given if isinstance(given, list) else [given]
+        if not all(isinstance(alias, str) for alias in aliases):
+            raise TargetError(f"{FILE}, [targets.{name}]: alias must be text, or a list of texts.")
+        return [alias.casefold() for alias in aliases]
+
     def declared_names(self, kind: str) -> list[str]:
         lists = [table[kind] for table in self._targets.values() if isinstance(table.get(kind), list | dict)]
         return [name for names in lists for name in names if isinstance(name, str)]
@@ -93,6 +111,18 @@ class Settings:
 
     def profiles(self) -> list[str]:
         return list(self._profiles)
+
+    def gates(self) -> Table | None:
+        """Return the `[gates]` table. One that is misspelt or misplaced would let every run pass."""
+        reject_unknown(FILE, self._document, _HEADINGS)
+        others = {f"targets.{name}": table for name, table in self._targets.items()}
+        others |= {f"profiles.{name}": table for name, table in self._profiles.items()}
+        for heading, table in (others | {"llm": self._document.get("llm")}).items():
+            if isinstance(table, dict) and "gates" in table:
+                raise TargetError(f"{FILE}, [{heading}]: gates go in a table of their own, [gates].")
+        if not isinstance(gates := self._document.get("gates"), dict | None):
+            raise TargetError(f"{FILE}: gates must be a table, as in [gates].")
+        return gates
 
     def language_model(self) -> Service | None:
         if "llm" not in self._document:
@@ -179,7 +209,7 @@ class Settings:
             raise TargetError(
                 f"{FILE}, [targets.{name}]: type must be one of {listed(kinds)}, not {quoted(kind)}."
             )
-        return kind, {key: value for key, value in table.items() if key != "type"}
+        return kind, {key: value for key, value in table.items() if key not in ("type", "alias")}
 
     def _imported(self, name: str, reference: str) -> Any:
         module, _, attribute = reference.rpartition(":") if ":" in reference else reference.rpartition(".")

@@ -48,6 +48,12 @@ CREATE TABLE judgements (
 CREATE TABLE suggestions (
     suite INTEGER NOT NULL REFERENCES suites, id TEXT NOT NULL, content BLOB NOT NULL, UNIQUE (suite, id)
 );
+CREATE TABLE operations (
+    id TEXT NOT NULL UNIQUE, app TEXT NOT NULL, target TEXT NOT NULL, version TEXT NOT NULL,
+    digest TEXT NOT NULL, revision TEXT NOT NULL, created TEXT NOT NULL, changed TEXT NOT NULL,
+    status TEXT NOT NULL, run INTEGER REFERENCES runs, outcome TEXT NOT NULL DEFAULT ''
+);
+CREATE INDEX operations_by_status ON operations (status);
 CREATE INDEX answers_of_a_run ON answers (run)
 """
 

@@ -32,6 +32,7 @@ def erase(store: Store, suite_id: int) -> None:
         if db.execute("SELECT 1 FROM suites WHERE id = ? AND deleted IS NULL", [suite_id]).fetchone():
             raise SuiteError("Somebody has just restored this suite, so it was not erased.")
         for table, rows in {
+            "operations": "revision IN (SELECT token FROM revisions WHERE suite = :suite)",
             "answers": f"run IN ({_ITS_RUNS})",
             "judgements": f"run IN ({_ITS_RUNS})",
             "snapshots": f"run IN ({_ITS_RUNS})",
