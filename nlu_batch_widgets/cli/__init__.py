@@ -18,6 +18,7 @@ from .logs import from_log, from_training, themes
 from .run import run
 from .runs import cancel, note, runs
 from .score import score
+from .serve import serve
 
 __all__ = ["main"]
 
@@ -67,6 +68,7 @@ class _Commands(click.Group):
         from_training,
         from_log,
         themes,
+        serve,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Exit status: 0 fine, 1 cases ended in errors or a check failed, 2 bad input or usage.",
