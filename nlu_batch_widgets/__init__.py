@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from .analysis.audit import audit
     from .analysis.comparison import compare, leaderboard
     from .analysis.cross_validation import cross_validate
+    from .analysis.gates import assert_gates, check_gates
     from .analysis.training import what_to_train
     from .authoring.generation import Generator
     from .authoring.logs import load_log
@@ -37,7 +38,9 @@ __all__ = [
     "TargetError",
     "Workbench",
     "Workspace",
+    "assert_gates",
     "audit",
+    "check_gates",
     "compare",
     "cross_validate",
     "find_themes",
@@ -66,7 +69,9 @@ _HOMES = {
     "TargetError": "errors",
     "Workbench": "widgets.workbench",
     "Workspace": "workspace",
+    "assert_gates": "analysis.gates",
     "audit": "analysis.audit",
+    "check_gates": "analysis.gates",
     "compare": "analysis.comparison",
     "cross_validate": "analysis.cross_validation",
     "find_themes": "authoring.themes",

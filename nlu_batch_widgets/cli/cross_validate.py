@@ -14,7 +14,7 @@ from . import options
 @click.option("--seed", type=click.IntRange(0), default=0, help="Another seed gives another cut.")
 @options.threshold
 @options.counting
-@options.out("a table of results")
+@options.outs("a table of results")
 @options.reading_options
 @options.as_json
 def cross_validate(
@@ -23,19 +23,20 @@ def cross_validate(
     seed: int,
     threshold: float | None,
     counting: Any,
-    out: Path | None,
+    outs: tuple[Path, ...],
     reading: dict[str, Any],
     as_json: bool,
 ) -> None:
     """Test the built-in model on training data, a part at a time."""
     from ..analysis import cross_validation
     from ..formats import load_suite
-    from .results import keep_results, mention_problems, present, scored
+    from .results import keep_gate_reports, keep_results, mention_problems, present, scored
 
-    options.check_destination(out, path)
+    for out in outs:
+        options.check_destination(out, path)
     suite = load_suite(path, **reading)
     mention_problems(suite, path)
     report = scored(cross_validation.cross_validate(suite, folds=folds, seed=seed), threshold, counting)
-    if out:
-        keep_results(report, out)
+    keep_results(report, outs)
+    keep_gate_reports(report, outs, None)
     present(report, as_json=as_json)

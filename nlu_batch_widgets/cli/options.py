@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import click
 
@@ -110,17 +110,96 @@ methods = click.option(
 )
 
 
-def _results_file(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    if path and path.suffix.lower() not in (".csv", ".xlsx", ".json", ".nlurun"):
-        raise click.BadParameter("end the name with .csv or .xlsx or, for the whole run, .nlurun or .json.")
-    return path
+def _results_files(context: click.Context, option: click.Parameter, paths: tuple[Path, ...]) -> Any:
+    for path in paths:
+        if path.suffix.lower() not in (".csv", ".xlsx", ".html", ".xml", ".md", ".json", ".nlurun"):
+            raise click.BadParameter(
+                "end the name with .csv or .xlsx, .html, .xml (JUnit) or .md or, for the whole run, "
+                ".nlurun or .json."
+            )
+    return paths
 
 
-def out(csv: str) -> Callable[[Command], Command]:
-    kinds = f"{csv} (.csv), the Excel report (.xlsx), or the whole run (.nlurun or .json)"
+def outs(csv: str) -> Callable[[Command], Command]:
     return click.option(
-        "--out", type=click.Path(path_type=Path), callback=_results_file, help=f"Write {kinds}."
+        "--out",
+        "outs",
+        type=click.Path(path_type=Path),
+        multiple=True,
+        callback=_results_files,
+        help=f"Write {csv} (.csv), a report (.xlsx or .html), JUnit XML (.xml), a summary for a pull "
+        "request (.md), or the whole run (.nlurun or .json). Repeat it for each.",
     )
+
+
+class GateFlags(NamedTuple):
+    minimum: dict[str, float]
+    for_intents: dict[str, float]
+    against: str | None
+    min_paired: float | None
+    no_gates: bool
+
+    @property
+    def sets_any(self) -> bool:
+        return bool(self.minimum or self.for_intents or self.against is not None)
+
+
+def _minimums(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, float]:
+    minimums = {}
+    for pair in pairs:
+        name, _, number = (part.strip() for part in pair.rpartition("="))
+        if name in minimums:
+            raise click.BadParameter(f"{name!r} is given twice.")
+        try:
+            minimums[name] = float(number if name else "")
+        except ValueError:
+            raise click.BadParameter(f"{pair!r} is not a figure and a number, as in recall=0.9.") from None
+    return minimums
+
+
+_GATES = (
+    click.option(
+        "--min",
+        "minimum",
+        metavar="FIGURE=RATE",
+        multiple=True,
+        callback=_minimums,
+        help="Fail below this, as in accuracy=0.9. Repeat it.",
+    ),
+    click.option(
+        "--min-intent",
+        "for_intents",
+        metavar="[INTENT:]FIGURE=RATE",
+        multiple=True,
+        callback=_minimums,
+        help="Fail if any intent is below this, as in recall=0.7, or one is, as in refund:recall=0.9.",
+    ),
+    click.option(
+        "--against",
+        metavar="FILE|RUN|published",
+        help="Fail if significantly worse than a saved run, a stored one, or the target's published version.",
+    ),
+    click.option(
+        "--min-paired",
+        metavar="RATE",
+        type=float,
+        help="The share of cases that must pair with that baseline's.  [default: 0.8]",
+    ),
+    click.option("--no-gates", is_flag=True, help="Leave out the [gates] of nlu-batch.toml."),
+)
+
+
+def gate_options(command: Command) -> Command:
+    """Add the options that set gates, and pass them on together as `gate_flags`."""
+
+    @wraps(command)
+    def with_gates(**arguments: Any) -> None:
+        flags = GateFlags(*(arguments.pop(name) for name in GateFlags._fields))
+        command(gate_flags=flags, **arguments)
+
+    for option in reversed(_GATES):
+        option(with_gates)
+    return with_gates
 
 
 def check_destination(out: Path | None, *inputs: Path | None) -> None:

@@ -2,10 +2,13 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 
+from ..analysis.gates import GateResult
 from ..errors import counted, printable
+from ..exports.reports import GATE_WRITERS
 from ..exports.results import results_csv
 from ..formats.files import write_whole
 from ..run import Run
@@ -31,31 +34,67 @@ def scored(run: Run, threshold: float | None, counting: Counting, methods: tuple
     try:
         return report if threshold is None else report.at(threshold)
     except ValueError as error:
-        raise click.BadParameter(str(error), param_hint="--threshold") from None
+        raise click.BadParameter(str(error), param_hint="--threshold, or that of [gates]") from None
 
 
-def keep_results(report: Report, out: Path) -> None:
+def keep_results(report: Report, outs: tuple[Path, ...]) -> None:
     """Write a run that has just been paid for, partial or not, in a form that `load_run` reads."""
-    if out.suffix.lower() == ".csv":
-        write_whole(out, results_csv(report))
-    elif out.suffix.lower() == ".xlsx" and not report.run.partial:
-        report.save(out)
-    else:
-        report.run.save(out)
+    for out in outs:
+        kind = out.suffix.lower()
+        if kind == ".csv":
+            write_whole(out, results_csv(report))
+        elif kind in (".xlsx", ".html") and not report.run.partial:
+            report.save(out)
+        elif kind == ".html":
+            _say_unwritten(out)
+        elif kind not in GATE_WRITERS:
+            report.run.save(out)
 
 
-def present(*reports: Report, as_json: bool, advice: bool = False) -> None:
-    """Print a report, or one for each version, and exit with 1 unless every case was answered."""
+def keep_gate_reports(report: Report, outs: tuple[Path, ...], gates: GateResult | None) -> None:
+    for out in outs:
+        if out.suffix.lower() not in GATE_WRITERS:
+            continue
+        if report.run.partial or report.run.stopped:
+            _say_unwritten(out)
+        else:
+            report.save(out, gates=gates)
+
+
+def _say_unwritten(out: Path) -> None:
+    click.echo(printable(f"{out} is not written: a part of a run would pass for the whole."), err=True)
+
+
+def present(
+    *reports: Report,
+    as_json: bool,
+    advice: bool = False,
+    gates: GateResult | None = None,
+    unchecked: bool = False,
+) -> None:
+    """Print a report, or one for each version, and exit with 1 unless all was answered and passed.
+
+    `gates` are the first report's. `unchecked` says that there are some, but that they could not be checked.
+    """
     if not as_json:
         for number, report in enumerate(reports):
             click.echo("\n" * (number > 0) + repr(report))
             training.print_advice(report, in_full=advice)
+        if gates is not None:
+            click.echo(f"\n{gates!r}")
     else:
-        summaries = [report.summary | training.json_advice(report, in_full=advice) for report in reports]
+        summaries: list[dict[str, Any]] = [
+            report.summary | training.json_advice(report, in_full=advice) for report in reports
+        ]
+        if gates is not None or unchecked:
+            summaries[0]["gates"] = {"passed": False, "checks": []} if gates is None else gates.summary
         by_version = dict(zip((report.run.version for report in reports), summaries, strict=True))
         click.echo(json.dumps(by_version if len(reports) > 1 else summaries[0]))
         for report in reports:
             for error in report.run.predictions["error"].mode().head(1):
                 click.echo(printable(f"The commonest error: {error}"), err=True)
-    if any(report.summary["errors"] or report.run.partial or report.run.stopped for report in reports):
+        if gates is not None and not gates.passed:
+            click.echo(gates.in_brief(), err=True)
+    unsound = any(report.summary["errors"] or report.run.partial or report.run.stopped for report in reports)
+    if unsound or unchecked or (gates is not None and not gates.passed):
         raise click.exceptions.Exit(1)

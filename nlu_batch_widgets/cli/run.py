@@ -38,7 +38,8 @@ LATEST = "latest"
 @options.counting
 @options.methods
 @options.advice
-@options.out("a table of results")
+@options.outs("a table of results")
+@options.gate_options
 @options.reading_options
 @options.as_json
 def run(**given: Any) -> None:
@@ -61,9 +62,12 @@ def run(**given: Any) -> None:
         raise click.UsageError("Give a SUITE, and either --train FILE or --target NAME.")
     if given["version"] == "both" and given["resume"] not in (None, LATEST):
         raise click.UsageError("A run has one version. Leave out --version both, or the run's number.")
-    if given["out"] and (given["background"] or given["version"] == "both"):
+    if given["outs"] and (given["background"] or given["version"] == "both"):
         raise click.UsageError("--out holds one finished run. Use `nlu-batch score --run RUN --out …` later.")
-    options.check_destination(given["out"], given["path"], given["train"])
+    if given["background"] and given["gate_flags"].sets_any:
+        raise click.UsageError("Gates need a finished run. Give them to `nlu-batch score --run RUN` later.")
+    for out in given["outs"]:
+        options.check_destination(out, given["path"], given["train"])
 
     from .running import Request
 

@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,8 +21,10 @@ from ..scoring.report import Counting
 from ..suite import Suite
 from ..workspace import Workspace
 from ..workspace.settings import DEVELOPMENT, PUBLISHED
+from .gate import Gating
+from .options import GateFlags
 from .reading import Reader
-from .results import keep_results, mention_problems, present, scored
+from .results import keep_gate_reports, keep_results, mention_problems, present, scored
 from .run import LATEST
 
 
@@ -42,15 +44,22 @@ class Request:
     workspace: Path
     threshold: float | None
     counting: Counting
-    out: Path | None
+    outs: tuple[Path, ...]
+    gate_flags: GateFlags
     reading: dict[str, Any]
     as_json: bool
     advice: bool
+    _published: Any = field(default=None, init=False)
+    """The target's published version, where the gates compare with that."""
 
     def carry_out(self) -> None:
         checked_notes(self.notes)
-        with _output_kept_clean(), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Stopped after")
+        if not self.background:
+            self._gating.load_baseline(self.outs)
+            self.threshold = self._gating.gates.threshold
+        elif self._gating.gates:
+            click.echo("The gates are not checked now. Later, use: nlu-batch score --run RUN", err=True)
+        with _output_kept_clean():
             runs = [self._with_baseline(self.train)] if self.train else self._in_workspace()
         if self.background:
             ids = [run.id for run in runs]
@@ -60,9 +69,44 @@ class Request:
         for run in runs:
             _say_what_next(run)
         reports = [scored(run, self.threshold, self.counting) for run in runs]
-        if self.out:
-            keep_results(reports[0], self.out)
-        present(*reports, as_json=self.as_json, advice=self.advice)
+        keep_results(reports[0], self.outs)
+        if self._published is not None and not runs[0].stopped:
+            runs.append(self._published_run(runs[0].suite))
+        gates = None
+        if not any(run.stopped or run.partial for run in runs):
+            gates = self._gating.check(reports[0], *runs[1:])
+        elif self._gating.gates:
+            click.echo("The gates are not checked, as a run is unfinished.", err=True)
+            present(*reports, as_json=self.as_json, advice=self.advice, unchecked=True)
+        keep_gate_reports(reports[0], self.outs, gates)
+        present(*reports, as_json=self.as_json, advice=self.advice, gates=gates)
+
+    @cached_property
+    def _gating(self) -> Gating:
+        return Gating.of(self.gate_flags, self.workspace, self.threshold)
+
+    def _prepare_gates(
+        self, suite: Suite, target: str | None, version: str | None, profile: str | None
+    ) -> None:
+        """Refuse the gates that this suite and target could never meet, before any call is made."""
+        if self.background:
+            return
+        self._gating.gates.require_intents_in(suite)
+        if not self._gating.wants_published or self.version == "both":
+            return
+        if not target or version == PUBLISHED:
+            raise click.UsageError(
+                "The gates compare a target's development version with its published one, and this run is "
+                "not of a development version. Name another baseline with --against, or add --no-gates."
+            )
+        self._published = self._gating.workspace.target(target, PUBLISHED, profile or None)
+
+    def _published_run(self, suite: Suite) -> Run:
+        click.echo("Asking the published version, for the gates to compare with.", err=True)
+        with _output_kept_clean():
+            run = self._gating.workspace.run(suite, self._published, concurrency=self.concurrency)
+        _say_what_next(run)
+        return run
 
     def _suite(self, path: Path, workspace: Workspace | None = None) -> Suite:
         if workspace and not path.exists() and str(path) in set(workspace.suites()["name"]):
@@ -87,6 +131,7 @@ class Request:
             )
         assert self.path
         suite = self._suite(self.path)
+        self._prepare_gates(suite, None, None, None)
         examples = self._reader.train(train)
         mention_problems(examples, train)
         judge = Workspace(self.workspace).language_model() if suite.tests_answers else None
@@ -110,6 +155,10 @@ class Request:
         run_id = self._run_to_resume(workspace, suite, version)
         earlier = workspace.load_run(run_id) if run_id is not None else None
         options: dict[str, Any] = {"concurrency": self.concurrency}
+        if earlier:
+            self._prepare_gates(suite or earlier.suite, earlier.target, earlier.version, earlier.profile)
+        elif suite and self.target:
+            self._prepare_gates(suite, self.target, version, self.profile)
         if earlier and earlier.id and (suite is None or suite.tests_the_same(earlier.suite)):
             if not (earlier.stopped or self.retry_errors):
                 click.echo(
@@ -163,7 +212,8 @@ def _output_kept_clean() -> Iterator[None]:
     kept = os.dup(1)
     os.dup2(2, 1)
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Stopped after")
             yield
     finally:
         os.dup2(kept, 1)

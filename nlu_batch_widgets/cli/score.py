@@ -21,7 +21,8 @@ _ONE_FILES = {"format", "sheet", "columns"}
 @options.counting
 @options.methods
 @click.option("--judge", is_flag=True, help="First have [llm], or the semantic extra, judge what needs it.")
-@options.out("the Kore.ai-style report")
+@options.outs("the Kore.ai-style report")
+@options.gate_options
 @options.reading_options
 @options.as_json
 def score(
@@ -35,25 +36,30 @@ def score(
     counting: Any,
     methods: tuple[str, ...],
     judge: bool,
-    out: Path | None,
+    outs: tuple[Path, ...],
+    gate_flags: options.GateFlags,
     reading: dict[str, Any],
     as_json: bool,
 ) -> None:
     """Score recorded predictions. No bot is called."""
-    from ..exports.reports import WRITERS
+    from ..exports.reports import GATE_WRITERS, WRITERS
     from ..formats import load_run, load_suite
-    from .results import mention_problems, present, scored
+    from .gate import Gating
+    from .results import keep_gate_reports, mention_problems, present, scored
 
-    options.check_destination(out, path, suite, train)
+    for out in outs:
+        options.check_destination(out, path, suite, train)
+    gating = Gating.of(gate_flags, workspace, threshold)
+    gating.load_baseline(outs, path)
     if path and run_id is None:
         run = load_run(path, suite=suite, **reading)
         mention_problems(run.suite, suite or path)
+        gating.gates.require_intents_in(run.suite)
         run = _judged(run, workspace, methods) if judge else run
     elif run_id is not None and not (path or suite):
-        from ..workspace import Workspace
-
-        stored = Workspace(workspace)
-        run = stored.judge(run_id, methods=methods or None) if judge else stored.load_run(run_id)
+        run = gating.workspace.load_run(run_id)
+        gating.gates.require_intents_in(run.suite)
+        run = gating.workspace.judge(run_id, methods=methods or None) if judge else run
     else:
         raise click.UsageError("Give either a RESULTS file, with or without --suite, or --run RUN.")
     if train:
@@ -62,10 +68,13 @@ def score(
         mention_problems(run.training, train)
     elif advice and run.training is None:
         raise click.UsageError("--advice needs the data that trained the bot. Add --train FILE.")
-    report = scored(run, threshold, counting, methods)
-    if out:
-        (report if out.suffix.lower() in WRITERS else run).save(out)
-    present(report, as_json=as_json, advice=advice)
+    report = scored(run, gating.gates.threshold, counting, methods)
+    for out in outs:
+        if out.suffix.lower() not in GATE_WRITERS:
+            (report if out.suffix.lower() in WRITERS else run).save(out)
+    gates = gating.check(report)
+    keep_gate_reports(report, outs, gates)
+    present(report, as_json=as_json, advice=advice, gates=gates)
 
 
 def _judged(run: Any, folder: Path, methods: tuple[str, ...]) -> Any:

@@ -18,12 +18,13 @@ from ..suite import Suite
 from . import advice, built_in, execution, standby
 from .audits import SuiteAudits
 from .edits import SuiteEdits
+from .gates import RunGates
 from .generating import SuiteSuggestions
 from .settings import BUILT_IN, CROSS_VALIDATION, DEVELOPMENT
 from .shelf import SuiteKey
 
 
-class Workspace(SuiteAudits, SuiteEdits, SuiteSuggestions):
+class Workspace(SuiteAudits, SuiteEdits, SuiteSuggestions, RunGates):
     """A folder with `nlu-batch.toml` and a store, made on the first save. Processes can share one.
 
     Where a method takes `**pace`, that is `concurrency`, `rate`, `timeout` and `retries`, as in `run_suite`.

@@ -84,9 +84,9 @@ def prefetch(call: Call, run: int) -> None:
 
 @action(when_read_only=True)
 def kinds(call: Call) -> list[str]:
-    from ....exports.reports import WRITERS
+    from ....exports.reports import KINDS
 
-    return list(WRITERS)
+    return list(KINDS)
 
 
 @action(when_read_only=True, slow=True)

@@ -1,0 +1,99 @@
+"""The gate "no significant regression against this run"."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...errors import SuiteError, counted, quoted
+from ...formats import load_run
+from ...run import Run
+from ...scoring import Report
+from .result import Check
+
+if TYPE_CHECKING:
+    from ..comparison import Comparison
+
+_COMPARABLE = "the baseline can be compared"
+
+
+def require_whole(run: Run, name: str, harm: str) -> None:
+    if run.partial or run.stopped:
+        asked = int(run.predictions["asked"].sum())
+        raise SuiteError(
+            f"{name} is unfinished ({run.status}, with {asked:,} of {len(run):,} cases asked), and {harm}. "
+            "Let it finish, or resume it."
+        )
+
+
+def baseline_from(against: object) -> Run | Report:
+    if isinstance(against, str | PathLike):
+        if not (path := Path(against).expanduser()).is_file():
+            raise SuiteError(f"There is no baseline file {path}. Save a run that you trust there first.")
+        against = load_run(path)
+    if not isinstance(against, Run | Report):
+        raise SuiteError(f"against takes a run, a report or a file, not a {type(against).__name__}.")
+    run = against.run if isinstance(against, Report) else against
+    require_whole(run, "The baseline", "a regression could hide in the rest")
+    return against
+
+
+def regression_checks(
+    baseline: Run | Report, report: Report, min_paired: float
+) -> tuple["Comparison | None", list[Check]]:
+    from ..comparison import compare
+
+    earlier = baseline.run if isinstance(baseline, Report) else baseline
+    run = report.run
+    if earlier is run or (run.id is not None and (earlier.id, earlier.started) == (run.id, run.started)):
+        raise SuiteError("This run is its own baseline, and so could never be worse. Name another.")
+    try:
+        comparison = compare(baseline if isinstance(baseline, Report) else report.rescored(baseline), report)
+    except ValueError as error:
+        message = f"The baseline can't be compared. {error}"
+        return None, [Check("regression", _COMPARABLE, False, message)]
+    overall = comparison.summary["verdict"] != "worse"
+    return comparison, [
+        _comparable(comparison, report, min_paired),
+        Check("regression", "no regression overall", overall, comparison.sentence),
+        *_by_intent(comparison),
+    ]
+
+
+def _comparable(comparison: "Comparison", report: Report, least: float) -> Check:
+    """A verdict means little if much was left out, be it cases or one method's answers."""
+    if errors := comparison.summary["errors_a"]:
+        message = f"{counted(errors, 'case')} ended in an error in the baseline. Retry them, or name another."
+        return Check("regression", _COMPARABLE, False, message)
+    summary = report.summary
+    checked = summary["passed"] + summary["failed"] + summary["errors"] + summary["invalid"]
+    counts = [(comparison.summary["paired"], checked, "cases")]
+    if len(report.methods):
+        paired = dict(zip(comparison.methods["method"], comparison.methods["paired"].tolist(), strict=True))
+        counts += [
+            (paired.get(row["method"], 0), total, f"checks by {quoted(row['title'])}")
+            for row in report.methods.to_dict("records")
+            if (total := row["passed"] + row["failed"])
+        ]
+    part, whole, noun = min(counts, key=lambda count: count[0] / count[1])
+    passed = part / whole >= least
+    message = f"{part:,} of {whole:,} {noun} pair with the baseline's, and {least * 100:.10g}% must."
+    if not passed:
+        message = " ".join([f"Only {message}", *comparison.notes, "Make a new baseline of this suite."])
+    return Check("regression", _COMPARABLE, passed, message, value=part / whole, minimum=float(least))
+
+
+def _by_intent(comparison: "Comparison") -> list[Check]:
+    intents = comparison.intents
+    worse = [
+        Check(
+            "regression",
+            f"no regression in {row['intent']}",
+            False,
+            f"{quoted(row['intent'])} is significantly worse than in the baseline: {row['fixed']:,} fixed "
+            f"and {row['broke']:,} broken of {counted(row['paired'], 'case')}.",
+            intent=row["intent"],
+        )
+        for row in intents[intents["verdict"] == "worse"].to_dict("records")
+    ]
+    fine = Check("regression", "no regression in any intent", True, "No intent is significantly worse.")
+    return worse or [fine] * bool(len(intents))

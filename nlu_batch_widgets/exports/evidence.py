@@ -1,0 +1,55 @@
+"""The few cases that a report for CI shows. It stays small and quick however many there are."""
+
+import numpy as np
+
+from ..analysis.gates import GateResult
+from ..analysis.gates.result import Check
+from ..frames import Array
+from ..run import Run
+
+_LONGEST_TEXT = 200
+
+Examples = list[tuple[str, str]]
+
+
+class Evidence:
+    """Gives utterances, most confident first, each with what went wrong."""
+
+    def __init__(self, gates: GateResult) -> None:
+        self._gates, self._cases = gates, gates.report.cases
+        self._unsound = self._cases["result"].isin(["error", "invalid"]).to_numpy()
+        self._wrong = np.flatnonzero(self._unsound | (self._cases["result"] == "failed").to_numpy())
+
+    def mistakes(self, limit: int) -> Examples:
+        return self._examples(self._wrong, limit)
+
+    def broken(self, limit: int) -> Examples:
+        return self._examples(self._gates.broken(), limit)
+
+    def behind(self, check: Check, limit: int) -> Examples:
+        positions = self._wrong
+        if check.kind == "run":
+            positions = np.flatnonzero(self._unsound)
+        elif check.kind == "regression":
+            positions = self._gates.broken(check.intent)
+        elif check.intent is not None:
+            sections = self._gates.report.sections(check.intent)
+            sides = {"precision": ["fp"], "recall": ["fn"]}.get(check.figure or "", ["fp", "fn"])
+            positions = np.concatenate([sections[side] for side in sides])
+        return self._examples(positions, limit)
+
+    def _examples(self, positions: Array, limit: int) -> Examples:
+        confidence = self._cases["confidence"].to_numpy()[positions]
+        first = positions[np.argsort(-confidence, kind="stable")[:limit]]
+        pairs = zip(self._cases["text"].take(first), self._gates.report.why(first), strict=True)
+        return [(shortened(text), shortened(why)) for text, why in pairs]
+
+
+def run_title(run: Run) -> str:
+    """Return what was run. It does not change with the result, as CI follows tests by name."""
+    title = " on ".join(filter(None, [run.suite.name, run.target]))
+    return shortened(title + (f" ({run.version})" if run.version else "")) or "suite"
+
+
+def shortened(text: str, limit: int = _LONGEST_TEXT) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
