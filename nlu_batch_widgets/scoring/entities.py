@@ -115,8 +115,12 @@ class EntityScores:
     def intervals(self) -> dict[str, Interval | None]:
         """A case is one observation: its labels tend to be found or missed together."""
         masks = (self._tp, self._fp, self._fn | (self.match == Match.ERROR))
-        found, false, unfound = (np.bincount(self.case[mask], minlength=len(self._run)) for mask in masks)
-        intervals = found_intervals(found, false, unfound, prefix="entity_")
+        tallies = [np.bincount(self.case[mask], minlength=len(self._run)) for mask in masks]
+        # Cases come in few kinds, so the sums are taken over those.
+        shape = [int(tally.max(initial=0)) + 1 for tally in tallies]
+        kinds, cases = np.unique(np.ravel_multi_index(tallies, shape), return_counts=True)
+        found, false, unfound = np.unravel_index(kinds, shape)
+        intervals = found_intervals(found, false, unfound, cases, "entity_")
         return intervals | {"entity_success": intervals["entity_recall"]}
 
     @cached_property
