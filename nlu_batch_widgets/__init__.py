@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from .analysis.comparison import compare, leaderboard
     from .analysis.cross_validation import cross_validate
     from .analysis.gates import assert_gates, check_gates
+    from .analysis.thresholds import tune_threshold
     from .analysis.training import what_to_train
     from .authoring.generation import Generator
     from .authoring.logs import load_log
@@ -52,6 +53,7 @@ __all__ = [
     "run_suite",
     "score",
     "training_suite",
+    "tune_threshold",
     "what_to_train",
 ]
 
@@ -83,6 +85,7 @@ _HOMES = {
     "run_suite": "running",
     "score": "scoring",
     "training_suite": "authoring.recall",
+    "tune_threshold": "analysis.thresholds",
     "what_to_train": "analysis.training",
 }
 _SUBPACKAGES = ("demo", "targets")

@@ -6,10 +6,13 @@ from .distributions import score_bins, score_chart
 from .history import history_chart, history_points
 from .quadrants import quadrant_chart, quadrant_marks
 from .themes import themes_chart
+from .thresholds import calibration_chart, confidence_chart, threshold_chart, threshold_points, tradeoff_chart
 
 __all__ = [
+    "calibration_chart",
     "change_bars",
     "changes_chart",
+    "confidence_chart",
     "confusion_cells",
     "confusion_chart",
     "history_chart",
@@ -20,4 +23,7 @@ __all__ = [
     "score_bins",
     "score_chart",
     "themes_chart",
+    "threshold_chart",
+    "threshold_points",
+    "tradeoff_chart",
 ]

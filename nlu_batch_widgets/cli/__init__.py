@@ -19,6 +19,7 @@ from .run import run
 from .runs import cancel, note, runs
 from .score import score
 from .serve import serve
+from .threshold import threshold
 
 __all__ = ["main"]
 
@@ -60,6 +61,7 @@ class _Commands(click.Group):
         convert,
         run,
         score,
+        threshold,
         audit,
         generate,
         runs,

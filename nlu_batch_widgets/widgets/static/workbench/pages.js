@@ -9,6 +9,7 @@ import { logsPage } from "./logs/page.js";
 import { resultsPage } from "./results/page.js";
 import { runsPage } from "./runs/page.js";
 import { suitesPage } from "./suites/page.js";
+import { thresholdPage } from "./threshold/page.js";
 
 /** @import { Page } from "./page.js" */
 /** @typedef {{title: string, draw: (page: Page) => unknown, ofSuite?: true, inMenu?: true, whenReadOnly?: true}} Kind */
@@ -21,6 +22,7 @@ export const PAGES = {
   chat: { title: "Test chat", draw: chatPage, inMenu: true },
   imports: { title: "Import", draw: importsPage },
   results: { title: "Results", draw: resultsPage, ofSuite: true, whenReadOnly: true },
+  threshold: { title: "Threshold", draw: thresholdPage, ofSuite: true, whenReadOnly: true },
   cases: { title: "Cases", draw: casesPage, ofSuite: true },
   generate: { title: "Generate", draw: generatePage, ofSuite: true },
   audit: { title: "Audit", draw: auditPage, ofSuite: true },

@@ -177,7 +177,7 @@ function showMistakes(stage) {
 }
 
 /** @param {Page} page @param {number | null} suite */
-function noRuns(page, suite) {
+export function noRuns(page, suite) {
   const next = suite === null ? page.link({ page: "suites" }, "button primary", "Choose a suite") : page.link({ page: "runs", suite }, "button primary", "Run this suite");
   const advice = page.readOnly ? "Results appear here when somebody makes a run." : "Run a suite against your bot, and what it gets wrong appears here.";
   return card(emptyState("No runs yet", advice, !page.readOnly && next));
