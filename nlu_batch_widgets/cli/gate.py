@@ -23,7 +23,7 @@ class Gating:
     @classmethod
     def of(cls, flags: GateFlags, folder: Path, threshold: float | None) -> "Gating":
         workspace = Workspace(folder)
-        settled = Gates() if flags.no_gates else workspace.gates()
+        settled = Gates() if flags.no_gates else workspace.gates(may_be_empty=flags.sets_any)
         intents = {intent: dict(minimums) for intent, minimums in settled.intents.items()}
         each_intent = dict(settled.each_intent)
         for name, least in flags.for_intents.items():

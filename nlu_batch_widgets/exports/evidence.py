@@ -1,5 +1,7 @@
 """The few cases that a report for CI shows. It stays small and quick however many there are."""
 
+from typing import Any
+
 import numpy as np
 
 from ..analysis.gates import GateResult
@@ -41,8 +43,14 @@ class Evidence:
     def _examples(self, positions: Array, limit: int) -> Examples:
         confidence = self._cases["confidence"].to_numpy()[positions]
         first = positions[np.argsort(-confidence, kind="stable")[:limit]]
-        pairs = zip(self._cases["text"].take(first), self._gates.report.why(first), strict=True)
-        return [(shortened(text), shortened(why)) for text, why in pairs]
+        pairs = zip(self._cases.take(first).to_dict("records"), self._gates.report.why(first), strict=True)
+        return [(shortened(case["text"]), shortened(_intents(case) + why, 400)) for case, why in pairs]
+
+
+def _intents(case: dict[Any, Any]) -> str:
+    if case["outcome"] not in ("fp", "fn", "confused"):
+        return ""
+    return f"Expected {shortened(case['expected'], 60)}, got {shortened(case['predicted'], 60)}. "
 
 
 def run_title(run: Run) -> str:

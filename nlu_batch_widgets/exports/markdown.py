@@ -11,13 +11,18 @@ from .summary import figures, heading, worst_rows
 _ROWS = 20
 # GitHub refuses a comment of over 65,536 characters. The rest is left for what a workflow adds.
 _MOST_BYTES = 60_000
-_PLAIN = re.compile(r"[\d.,%–/ ]*")
+# Words and numbers that no host makes anything of. Seven hex digits in a row could name a commit.
+_PLAIN = re.compile(
+    r"""(?!.*[0-9a-fA-F]{7})
+    (?: [^\W_] | [ ,'()=–−] | [.:/%](?=[ ),]|$) | (?<=\d)\.(?=\d) | (?<=[^\W_])_(?=[^\W_]) )*""",
+    re.VERBOSE,
+)
 
 
 def markdown_report(gates: GateResult) -> bytes:
     report = gates.report
     verdict = f"{'✅' if gates else '❌'} {gates.sentence}" if gates.gated else "Test results, with no gates"
-    blocks = [f"## {verdict}", f"{_text(run_title(report.run))}: {_text(heading(report)[1])}"]
+    blocks = [f"## {verdict}", f"Ran {_text(run_title(report.run))}: {_text(heading(report)[1])}"]
     if gates.gated or not gates:
         blocks.append(_checks(gates))
     blocks.append(_folded("Figures", ["Figure", "Value"], figures(report).items(), is_open=not gates.gated))
@@ -57,7 +62,7 @@ def _folded(
 
 
 def _text(text: str, limit: int = 200) -> str:
-    """Return text as code, the one place where GitHub makes no link, mention, emoji or formula of it."""
+    """Return all but plain words as code, the one place where GitHub makes no link or mention."""
     text = shortened(printable(text), limit).encode("utf-8", "replace").decode()
     if _PLAIN.fullmatch(text):
         return text

@@ -2,7 +2,7 @@
 
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..errors import SuiteError, quoted
 from ..run import Run
@@ -15,8 +15,11 @@ if TYPE_CHECKING:
 
 
 class RunGates(RunRecords):
-    def gates(self) -> "Gates":
-        """Return the `[gates]` of `nlu-batch.toml`. They are false if it has none."""
+    def gates(self, *, may_be_empty: bool = False) -> "Gates":
+        """Return the `[gates]` of `nlu-batch.toml`. They are false if it has no such table.
+
+        A table that sets no gate is taken for a mistake, unless it `may_be_empty`.
+        """
         from ..analysis.gates.rules import Gates, nearest
 
         if (table := self._settings().gates()) is None:
@@ -26,7 +29,7 @@ class RunGates(RunRecords):
             for key in table.keys() - known:
                 raise SuiteError(f"There is no setting {quoted(key)}. {nearest(key, known)}")
             gates = Gates(**table)
-            if not gates:
+            if not (gates or may_be_empty):
                 raise SuiteError("No gate is set. Add one, such as minimum = { accuracy = 0.9 }.")
             return replace(gates, against=baseline_named(gates.against, self.folder))
         except SuiteError as error:
@@ -66,10 +69,12 @@ class RunGates(RunRecords):
         return int(rows["id"].iat[0])
 
 
-def baseline_named(name: Any, folder: Path) -> Path | int | str | None:
+def baseline_named(name: object, folder: Path) -> Path | int | str | None:
     """Return a stored run's number, `published`, or a file's path."""
-    if name is None or name == PUBLISHED or type(name) is int:
+    if name is None or type(name) is int:
         return name
+    if name == PUBLISHED:
+        return PUBLISHED
     if not (isinstance(name, str) and name):
         raise SuiteError(f'against is a file, a stored run\'s number or "{PUBLISHED}", not {quoted(name)}.')
     return int(name) if name.isdecimal() else folder / Path(name).expanduser()

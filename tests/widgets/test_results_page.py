@@ -8,7 +8,7 @@ import pytest
 
 import nlu_batch_widgets as nbw
 from nlu_batch_widgets import charts
-from nlu_batch_widgets.exports.reports import WRITERS
+from nlu_batch_widgets.exports.reports import KINDS
 from tests.widgets.workbench import RefusedError, Visitor
 
 
@@ -93,7 +93,7 @@ def test_reports_are_at_the_explorers_threshold_and_never_of_an_unfinished_run(w
     nbw.score(workspace.load_run(1), threshold=0.5).save(tmp_path / "cut.csv")
     cancelled = workspace.add_run(replace(workspace.load_run(1), stopped="cancelled"))
 
-    assert visitor.ask("results.kinds") == list(WRITERS)
+    assert visitor.ask("results.kinds") == list(KINDS)
     assert visitor.ask("results.download", run=1, kind=".csv")[1] == (tmp_path / "cut.csv").read_bytes()
     with pytest.raises(RefusedError, match="unfinished"):
         visitor.ask("results.download", run=cancelled, kind=".csv")

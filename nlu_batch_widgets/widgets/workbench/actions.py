@@ -17,7 +17,19 @@ import pandas as pd
 from ...errors import SuiteError, quoted
 from ...workspace import Workspace
 
-PAGES = ("suites", "imports", "cases", "generate", "audit", "runs", "results", "threshold", "chat", "logs")
+PAGES = (
+    "suites",
+    "imports",
+    "cases",
+    "generate",
+    "audit",
+    "runs",
+    "results",
+    "gates",
+    "threshold",
+    "chat",
+    "logs",
+)
 
 State = TypeVar("State")
 Function = TypeVar("Function", bound=Callable[..., Any])

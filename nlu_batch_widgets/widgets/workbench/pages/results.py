@@ -12,7 +12,7 @@ from ....formats.saved_runs import packed
 from ....scoring import NO_INTENT, score
 from ..actions import Call, File, action
 from ..open_runs import OpenRun, OpenRuns, stamp_of
-from . import runs
+from . import gates, runs
 
 _SAVED_RUN = ".nlurun"
 _WHOLE = ("success", "success with warning", "failed")
@@ -92,6 +92,8 @@ def kinds(call: Call) -> list[str]:
 @action(when_read_only=True, slow=True)
 def download(call: Call, run: int, kind: str) -> File:
     """Return a report at the Explorer's threshold and pass scores, or the saved run."""
+    from ....exports.reports import GATE_WRITERS
+
     row = _row(call, run)
     stem = f"{row['suite']} run {run}"
     call.progress("Writing the file…", None)
@@ -104,6 +106,8 @@ def download(call: Call, run: int, kind: str) -> File:
     found = call.state(OpenRuns).get(call.workspace, row, correctable=_is_correctable(call, row))
     report = found.explorer.report
     report.run.notes = row["notes"]
+    if kind in GATE_WRITERS and (result := gates.result_of(call, run)) is not None:
+        return File.written_by(result.save, stem, kind)
     return File.written_by(report.save, stem, kind)
 
 

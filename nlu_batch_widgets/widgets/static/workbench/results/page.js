@@ -5,6 +5,7 @@ import { pageChart } from "../chart.js";
 import { bar, card, failureBar, redraw } from "../kit.js";
 import { WHILE_RUNNING, runCard } from "../runs/card.js";
 import { corrector } from "./corrections.js";
+import { gatesButton } from "./gates.js";
 import { historySteps, historyTable, prefetch } from "./history.js";
 import { runTools } from "./tools.js";
 
@@ -51,6 +52,7 @@ export async function resultsPage(page) {
   // A suite's history unfolds below its button, which so stays under the pointer.
   const parts = suite === null ? [past, tools, live, stage] : [tools, past, live, stage];
   const liveCard = runCard(page, () => refresh());
+  const gates = gatesButton(page);
   const corrections = corrector(page, (corrected) => {
     // The reader may have left this Explorer, and even come back to it, while the correction was saved.
     if (corrected.model !== view?.model || page.signal.aborted) return;
@@ -116,7 +118,7 @@ export async function resultsPage(page) {
     const undo = () => view && corrections.undo(view);
     const context = { newest: history.newest, undoable: Boolean(view?.undoable), open, undo, refresh: () => refresh(), reread: () => explore(run.id) };
     const steps = suite !== null && history.total > 1 && historySteps(page, history, { isOpen: wantsHistory, toggle: toggleHistory, open });
-    redraw(tools, ...runTools(page, { ...run, resumable: history.live?.resumable }, { ...context, steps }));
+    redraw(tools, ...runTools(page, { ...run, resumable: history.live?.resumable }, { ...context, gates: gates.show(run, view?.run === run.id && Boolean(view?.model)), steps }));
   }
 
   function toggleHistory() {

@@ -13,9 +13,9 @@ const REPORTS = { ".csv": "CSV report", ".xlsx": "Excel report", ".html": "HTML 
 
 /**
  * @param {Page} page @param {any} run
- * @param {{newest: number, undoable: boolean, open: (run: number) => unknown, undo: () => unknown, refresh: () => unknown, reread: () => unknown, steps: HTMLElement | false}} context
+ * @param {{newest: number, undoable: boolean, open: (run: number) => unknown, undo: () => unknown, refresh: () => unknown, reread: () => unknown, gates: HTMLElement | false, steps: HTMLElement | false}} context
  */
-export function runTools(page, run, { newest, undoable, open, undo, refresh, reread, steps }) {
+export function runTools(page, run, { newest, undoable, open, undo, refresh, reread, gates, steps }) {
   /** @param {string} key @param {Parameters<Page["button"]>} given */
   const control = (key, ...given) => keyed(key, page.button(...given));
   const writes = !page.readOnly;
@@ -40,6 +40,7 @@ export function runTools(page, run, { newest, undoable, open, undo, refresh, rer
     run.status === "running" && control("reread", "Show the latest answers", reread),
     undoable && control("undo", "Undo correction", undo, { picture: "undo" }),
     writes && run.whole && run.errors > 0 && run.resumable && control("retry", `Retry ${counted(run.errors, "error")}`, retry),
+    gates,
     steps,
     control("download", run.whole ? "Download report" : "Download run", (button) => downloads(page, button, run), { picture: "download" }),
   ];

@@ -1,0 +1,46 @@
+"""The gates' verdict on the run that the Results page shows."""
+
+from typing import TYPE_CHECKING, Any
+
+from ....errors import SuiteError, TargetError
+from ..actions import Call, action
+from ..open_runs import OpenRuns, stamp_of
+
+if TYPE_CHECKING:
+    from ....analysis.gates import GateResult
+
+_ROWS_SHOWN = 100
+
+
+@action(when_read_only=True, slow=True)
+def verdict(call: Call, run: int) -> dict[str, Any]:
+    """Return a `state`: `none` if no gates are set, `unchecked` with the reason, `passed` or `failed`."""
+    call.workspace.progress(run)
+    try:
+        result = result_of(call, run)
+    except (SuiteError, TargetError) as error:
+        return {
+            "state": "unchecked",
+            "reason": error.in_words if isinstance(error, SuiteError) else str(error),
+        }
+    if result is None:
+        return {"state": "none"}
+    return {
+        "state": "passed" if result.passed else "failed",
+        "failed": len(result.failures),
+        "total": len(result.rows),
+        "threshold": result.report.threshold,
+        "checks": [check._asdict() for check in result.rows[:_ROWS_SHOWN]],
+    }
+
+
+def result_of(call: Call, run: int) -> "GateResult | None":
+    """Check a run as CI would: the Explorer's sliders have no say. Its copy only saves reading the run."""
+    if not (gates := call.workspace.gates()):
+        return None
+    shown = call.state(OpenRuns).as_shown(run)
+    rows = call.workspace.runs()
+    stamps = [stamp_of(row) for row in rows[rows["id"] == run].to_dict("records")]
+    return call.workspace.check_gates(
+        shown.explorer.report.run if shown and shown.stamp in stamps else run, gates
+    )
