@@ -7,6 +7,8 @@ from nbclient import NotebookClient
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 TUTORIALS = [path for path in NOTEBOOKS if path.name != "app.ipynb"]
 WIDGET = "application/vnd.jupyter.widget-view+json"
+# What a tutorial's prose tells the reader that its cells have found.
+FINDINGS = {"shipping.ipynb": ["Candidate is worse", "Use a threshold of", "Gates failed", "Gates passed"]}
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
@@ -32,4 +34,6 @@ def test_a_tutorial_runs_without_warnings_shows_a_widget_and_writes_nothing(path
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any(WIDGET in output.get("data", {}) for output in outputs)
     assert [output.text for output in outputs if "Warning" in output.get("text", "")] == []
+    shown = "\n".join(output.get("data", {}).get("text/plain", "") for output in outputs)
+    assert [finding for finding in FINDINGS.get(path.name, []) if finding not in shown] == []
     assert list(folder.iterdir()) == []

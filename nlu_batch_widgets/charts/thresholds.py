@@ -19,7 +19,7 @@ Rows = pd.DataFrame | alt.NamedData
 
 
 def threshold_points(tuning: Tuning) -> pd.DataFrame:
-    """Return the curve at evenly spaced thresholds and the recommended one: few rows, however large the run."""
+    """Return the curve at evenly spaced thresholds and the recommended one: few rows for any run."""
     low, high = tuning.span
     even = np.linspace(low, high, _POINTS).round(5 - int(np.log10(high - low)))
     thresholds = np.union1d(even, [] if tuning.threshold is None else [tuning.threshold])
@@ -143,11 +143,17 @@ def _histogram(rows: Rows) -> alt.LayerChart:
     bars = (
         _folded(rows, titles)
         .transform_calculate(height="datum.key == 'wrong' ? -datum.value : datum.value")
-        .mark_rect(aria=False, opacity=0.85, stroke=expression("surface"), strokeWidth=1)
+        .mark_rect(aria=False, opacity=0.85, x2Offset=-1)
         .encode(
             _x("low", "Confidence"),
             alt.X2("high:Q"),
-            alt.Y("height:Q", title="Answers", axis=_count_axis()),
+            # On a linear scale, the surest band would flatten the few wrong answers out of sight.
+            alt.Y(
+                "height:Q",
+                title="Answers (square-root scale)",
+                scale=alt.Scale(type="sqrt"),
+                axis=_count_axis(),
+            ),
             alt.Y2(datum=0),
             _colour(list(titles.values()), [expression("right"), expression("wrong")]),
             tooltip=[*_band(), *(alt.Tooltip(f"{key}:Q", title=titles[key], format=",d") for key in titles)],

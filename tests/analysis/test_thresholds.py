@@ -60,20 +60,19 @@ def row_at(tuning, threshold):
 @given(st.integers(0, 10_000), st.integers(0, 40), st.sampled_from([1, 8000, -4]))
 def test_the_curve_equals_score_at_every_threshold(seed, size, scale):
     run = awkward_run(seed, size, scale)
-    report, tuning = nbw.score(run), nbw.tune_threshold(run)
+    report, tuning = nbw.score(run, counting="kore"), nbw.tune_threshold(run)
 
     for threshold in [*tuning.curve["threshold"], 0.1 * scale, 0.6 * scale]:
         scored, row, at = report.at(threshold).summary, row_at(tuning, threshold), tuning.at(threshold)
         np.testing.assert_allclose(row[RATES], np.array([scored[name] for name in RATES], float), atol=1e-12)
         assert [at[name] for name in RATES[:4]] == [scored[name] for name in RATES[:4]]
-        missed = report.at(threshold).rescored(counting="kore").summary["fn"] if size < 10 else at["missed"]
-        counts = [scored["tp"], scored["fp"], scored["tn"], missed]
+        counts = [scored[name] for name in ("tp", "fp", "tn", "fn")]
         assert row[["right", "wrong", "rightly_declined", "missed"]].tolist() == counts
     assert json.dumps(tuning.summary, allow_nan=False)
     assert tuning.sentence in repr(tuning)
     if tuning.threshold is not None:
         assert report.at(tuning.threshold).summary["accuracy"] == tuning.curve["accuracy"].max()
-        assert tuning.threshold not in run.predictions["confidence"].iloc[:1].tolist()
+        assert tuning.threshold not in tuning.curve["threshold"].tolist()
 
 
 @pytest.mark.parametrize("data_set", ["curekart", "sofmattress"])
@@ -109,17 +108,19 @@ def test_confidences_with_no_number_between_them_are_still_parted():
 
 @pytest.mark.parametrize("copies", [1, 10])
 def test_noise_promises_about_nothing_even_when_utterances_repeat(copies):
-    promised, flattering = [], []
+    promised, flattering, clear = [], [], 0
     for seed in range(30):
         random = np.random.default_rng(seed)
         # Half are out of scope, so that every threshold is truly as good as every other.
-        columns = np.tile(["A", "None"], 100), random.random(200), np.arange(200).astype(str)
+        columns = random.choice(["A", "None"], 200), random.random(200), np.arange(200).astype(str)
         expected, confidence, texts = (np.repeat(column, copies) for column in columns)
         tuning = nbw.tune_threshold(run_of(expected, "A", confidence, texts))
         promised.append(tuning.summary["gain"])
-        flattering.append(tuning.curve["accuracy"].max() - 0.5)
+        clear += "expect" in tuning.sentence
+        flattering.append(tuning.curve["accuracy"].max() - tuning.curve["accuracy"][0])
 
-    assert np.mean(promised) < 0.015 < 0.03 < np.mean(flattering)
+    assert abs(np.mean(promised)) < 0.015 < 0.03 < np.mean(flattering)
+    assert clear <= 3
 
 
 def test_a_gain_that_rests_on_one_case_is_not_recommended():

@@ -68,7 +68,7 @@ class Evidence:
         return pd.factorize(self.run.suite.cases["text"])[0]
 
     def binned(self, bins: int) -> pd.DataFrame:
-        """Return the answers in equal bands of confidence. A band holds its `low` end, the last also its top."""
+        """Return the answers in equal bands of confidence, each from `low` up to but short of `high`."""
         ladder, (low, high) = self.ladder, self.span
         edges = low + np.arange(bins + 1) * (high - low) / bins
         band = np.searchsorted(edges[1:-1], ladder.confidence, side="right")

@@ -20,6 +20,7 @@ from .validation import held_out
 
 _HISTOGRAM_BINS = 20
 _CALIBRATION_BINS = 10
+_ROUNDING = 1e-12
 
 
 def tune_threshold(
@@ -61,9 +62,9 @@ class Tuning:
         self._gain = self._margin = 0.0
         if self.reached and self._best is not None:
             found = held_out(ladder, evidence.kinds, evidence.groups, goal, evidence.ceiling, seed)
-            if found.gain > 1e-12 or not goal.allows(ladder.totals):
-                self.threshold = self._best
-                self._expected, self._gain, self._margin = found
+            self._gain, self._margin = found.gain, found.margin
+            if found.gain > _ROUNDING or not goal.allows(ladder.totals):
+                self.threshold, self._expected = self._best, found.counts
 
     def retuned(self, *, precision: float | None = None, wrong_cost: float | None = None) -> Self:
         """Return the recommendation for another goal. The curve is not worked out again."""
@@ -99,7 +100,10 @@ class Tuning:
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        """The recommendation. `gain` and the `expected_` figures are cross-validated."""
+        """The recommendation. `gain` and the `expected_` figures are cross-validated.
+
+        `gain` is that of `best_on_these_cases`, so it can be negative where no threshold is recommended.
+        """
         ladder, goal, bands = self._evidence.ladder, self._goal, self.calibration
         error = np.average((bands["confidence"] - bands["precision"]).abs(), weights=bands["answers"])
         rates = wording.RATE_TITLES
@@ -116,6 +120,7 @@ class Tuning:
             "gain": self._gain,
             "gain_low": self._gain - self._margin,
             "gain_high": self._gain + self._margin,
+            "gain_is_clear": self._gain - self._margin > _ROUNDING,
             **{f"{rate}_before": before[rate] for rate in rates},
             **{f"expected_{rate}": expected[rate] for rate in rates},
             "assured_precision": float(assured) or None,

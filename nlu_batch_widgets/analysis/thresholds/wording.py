@@ -37,7 +37,6 @@ def sentence(summary: dict[str, Any]) -> str:
         return _none_needed(summary)
     use, before, after = f"Use a threshold of {written(summary['threshold'])}.", *_accuracies(summary)
     gain, low, high = (100 * summary[name] for name in ("gain", "gain_low", "gain_high"))
-    doubt = " That is within noise." if low <= 0 else ""
     if summary["goal"] == "precision":
         precision = summary["expected_precision"]
         expect = "accuracy" if precision is None else f"{precision:.1%} of answers to be right, and accuracy"
@@ -45,15 +44,22 @@ def sentence(summary: dict[str, Any]) -> str:
             f"{use} It meets the required precision of {_required(summary)}. "
             f"On new cases, expect {expect} to go from {before} to {after}."
         )
-    interval = f"95% interval {low:.1f} to {high:.1f}"
-    if summary["goal"] == "cost":
+    interval = f"95% interval {low:z.1f} to {high:z.1f}"
+    saving = summary["goal"] == "cost"
+    size = f"{gain:.1f} {'fallbacks in every 100 cases' if saving else 'points of accuracy'}"
+    if not summary["gain_is_clear"]:
         return (
-            f"{use} With a wrong answer costing {summary['wrong_cost']:g} and a needless fallback 1, "
-            f"expect to save {gain:.1f} in every 100 new cases ({interval}).{doubt}"
+            f"A threshold of {written(summary['threshold'])} does best, but don't count on a gain: "
+            f"the cross-validated estimate, {size}, is within noise ({interval})."
+        )
+    if saving:
+        return (
+            f"{use} With a wrong answer as bad as {summary['wrong_cost']:g} needless fallbacks, "
+            f"expect it to save the cost of {size} ({interval})."
         )
     return (
         f"{use} On new cases, expect accuracy to go from {before} to {after}, "
-        f"a gain of {gain:.1f} points ({interval}).{doubt}"
+        f"a gain of {gain:.1f} points ({interval})."
     )
 
 
@@ -83,7 +89,8 @@ def _none_needed(summary: dict[str, Any]) -> str:
         start += f" The required precision of {_required(summary)} is met without one."
     if (best := summary["best_on_these_cases"]) is not None:
         return f"{start} {written(best)} looks best on these cases, but gains nothing when cross-validated."
-    return f"{start} None {'lowers the cost' if summary['goal'] == 'cost' else 'improves accuracy'}."
+    good = "lower the cost" if summary["goal"] == "cost" else "improve accuracy"
+    return f"{start} Declining the least confident answers would not {good}."
 
 
 def warnings(summary: dict[str, Any], ladder: Ladder) -> list[str]:

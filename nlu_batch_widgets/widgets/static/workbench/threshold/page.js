@@ -27,7 +27,7 @@ export async function thresholdPage(page) {
   const open = page.button("Open in the Explorer", explore, { kind: "primary" });
   const charts = pictures(page, { pick, save: (frame) => page.download("threshold.download", { run: run(), frame }) });
   const verdict = make("p", "threshold-verdict", { role: "status" });
-  const [caveats, figures, notice] = [div("stack"), div("threshold-figures"), div("")];
+  const [caveats, figures, notice] = [div("stack"), div("threshold-figures"), div("threshold-notice")];
   const trial = div("threshold-controls threshold-trial", field("Try a threshold", own), open);
   const answer = div("threshold-answer", card(div("label", "Recommendation"), verdict, caveats, trial), figures);
   const body = make("div", "stack", { hidden: "" }, answer, charts.element);

@@ -10,7 +10,7 @@ const PICTURES = [
   { key: "outcomes", frame: "curve", title: "What each threshold does", about: "Click anywhere to try that threshold." },
   { key: "rates", frame: "curve", title: "What it gains and loses", about: "Precision is the share of answers that are right." },
   { key: "histogram", frame: "histogram", title: "How sure the bot was", about: "A threshold helps when wrong answers lie to the left of right ones." },
-  { key: "calibration", frame: "calibration", title: "Can its confidence be believed?", about: "Below the diagonal, the bot is too sure of itself." },
+  { key: "calibration", frame: "calibration", title: "Can its confidence be believed?", about: "The surer the bot is, the more often it should be right." },
 ];
 
 /** @param {Page} page @param {{pick: (threshold: number) => unknown, save: (frame: string) => unknown}} options */
