@@ -134,3 +134,33 @@ def test_a_suite_opens_on_its_mistakes_with_its_leaks_and_what_to_train(site):
     nearest = page.locator(".nbw-block", has_text="Nearest of 3 trained as Balance")
     expect(nearest).to_contain_text(f"freeze my card right now {MARKUP}")
     assert watched.take_faults() == []
+
+
+def test_the_gates_say_how_to_set_them_up_and_then_what_failed(results):
+    page, workspace, _ = results
+    settings = workspace.folder / "nlu-batch.toml"
+    page.get_by_role("button", name="No gates").press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("[gates]")
+    page.keyboard.press("Escape")
+
+    settings.write_text("[gates]\nminimum = { accuracy = 0.9 }")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("accuracy is 0.167, below the minimum of 0.9.")
+    settings.unlink()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Gates failed")).to_be_focused()
+
+
+def test_a_threshold_picked_on_the_curve_opens_in_the_explorer(results):
+    page, _, run = results
+    page.get_by_role("link", name="Threshold", exact=True).click()
+    expect(page.locator(".nbw-threshold-answer")).to_contain_text("no out-of-scope cases")
+    expect(page.locator(".nbw-threshold-pictures [data-drawn]")).to_have_count(4)
+
+    curve = page.get_by_role("img", name="What each threshold does")
+    curve.click(position={"x": curve.bounding_box()["width"] - 30, "y": 100})
+    expect(page.get_by_role("columnheader", name="At 0.9")).to_be_visible()
+    page.get_by_role("button", name="Open in the Explorer").click()
+
+    expect(accuracy(page)).to_have_text("0.0%")
+    assert page.url.endswith(f"run={run.id}")

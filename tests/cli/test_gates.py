@@ -157,3 +157,12 @@ def test_a_read_only_workbench_gives_the_same_verdict(cli):
     assert "write 0.9" in visitor.ask("gates.verdict", run=1)["reason"]
     set_gates("")
     assert visitor.ask("gates.verdict", run=1) == {"state": "none"}
+
+
+def test_a_skipped_row_fails_the_gates(cli):
+    Path("tests.csv").write_text("text,intent\ngreet 1,greet\n,greet")
+
+    result = cli(*RUN, "--no-gates", "--min", "accuracy=1", "--skip-invalid")
+
+    assert result.exit_code == 1
+    assert "FAIL  1 row of the suite's file could not be read" in result.stdout
