@@ -27,7 +27,7 @@ _FEW_OUT_OF_SCOPE = 10
 
 def written(threshold: float) -> str:
     """Return every digit of a threshold, since a rounded one may decline other answers."""
-    return np.format_float_positional(threshold, trim="-")
+    return repr(float(threshold)).removesuffix(".0")
 
 
 def sentence(summary: dict[str, Any]) -> str:

@@ -50,7 +50,8 @@ export function pageChart(page, { label, click }) {
         replaced.abort();
         replaced = new AbortController();
         const datasets = { ...Object(spec).datasets, marks: marks ?? [] };
-        const fitted = { ...spec, ...size(), datasets, autosize: { type: "fit", contains: "padding", resize: true } };
+        // Vega replaces the label of its element with the description.
+        const fitted = { ...spec, ...size(), description: label, datasets, autosize: { type: "fit", contains: "padding", resize: true } };
         live = new LiveChart(drawing, fitted, page, AbortSignal.any([page.signal, replaced.signal]), "svg");
       }
       const chart = /** @type {LiveChart} */ (live);
