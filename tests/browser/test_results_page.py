@@ -157,7 +157,7 @@ def test_a_threshold_picked_on_the_curve_opens_in_the_explorer(results):
     expect(page.locator(".nbw-threshold-answer")).to_contain_text("no out-of-scope cases")
     expect(page.locator(".nbw-threshold-pictures [data-drawn]")).to_have_count(4)
 
-    curve = page.get_by_role("img", name="What each threshold does")
+    curve = page.get_by_label("What each threshold does", exact=True)
     curve.click(position={"x": curve.bounding_box()["width"] - 30, "y": 100})
     expect(page.get_by_role("columnheader", name="At 0.9")).to_be_visible()
     page.get_by_role("button", name="Open in the Explorer").click()
