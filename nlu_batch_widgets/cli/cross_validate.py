@@ -30,13 +30,14 @@ def cross_validate(
     """Test the built-in model on training data, a part at a time."""
     from ..analysis import cross_validation
     from ..formats import load_suite
-    from .results import keep_gate_reports, keep_results, mention_problems, present, scored
+    from .results import keep_gate_reports, keep_results, keep_run, mention_problems, present, scored
 
     for out in outs:
         options.check_destination(out, path)
     suite = load_suite(path, **reading)
     mention_problems(suite, path)
     report = scored(cross_validation.cross_validate(suite, folds=folds, seed=seed), threshold, counting)
+    keep_run(report.run, outs)
     keep_results(report, outs)
     keep_gate_reports(report, outs, None)
     present(report, as_json=as_json)

@@ -7,8 +7,10 @@ import click
 
 from ..analysis.gates import GateResult, Gates
 from ..analysis.gates.regression import baseline_from
+from ..errors import SuiteError
 from ..run import Run
 from ..scoring import Report
+from ..suite import Suite
 from ..workspace import Workspace
 from ..workspace.gates import baseline_named
 from ..workspace.settings import PUBLISHED
@@ -19,6 +21,7 @@ from .options import GateFlags, check_destination
 class Gating:
     workspace: Workspace
     gates: Gates
+    from_file: bool
 
     @classmethod
     def of(cls, flags: GateFlags, folder: Path, threshold: float | None) -> "Gating":
@@ -40,11 +43,21 @@ class Gating:
         )
         if flags.min_paired is not None and gates.against is None:
             raise click.UsageError("--min-paired is about a baseline. Name one with --against.")
-        return cls(workspace, gates)
+        return cls(workspace, gates, from_file=bool(settled))
 
     @property
     def wants_published(self) -> bool:
         return bool(self.gates.against == PUBLISHED)
+
+    def require_intents_in(self, suite: Suite) -> None:
+        try:
+            self.gates.require_intents_in(suite)
+        except SuiteError as error:
+            advice = "If the gates of nlu-batch.toml are meant for another suite, add --no-gates."
+            raise SuiteError(f"{error} {advice}" if self.from_file else str(error)) from None
+
+    def leave_out_baseline(self) -> None:
+        self.gates = replace(self.gates, against=None)
 
     def load_baseline(self, outs: tuple[Path, ...], tested: Path | None = None) -> None:
         """Read it now, so that a missing one costs no call to a bot."""

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ..analysis.gates import GateResult
+from ..analysis.gates.checking import unfinished
 from ..errors import counted, printable
 from ..exports.reports import GATE_WRITERS
 from ..exports.results import results_csv
@@ -17,6 +18,7 @@ from ..suite import Suite
 from . import training
 
 _PROBLEMS_SHOWN = 5
+_WHOLE_RUN = (".nlurun", ".json")
 
 
 def mention_problems(suite: Suite, path: Path) -> None:
@@ -37,8 +39,15 @@ def scored(run: Run, threshold: float | None, counting: Counting, methods: tuple
         raise click.BadParameter(str(error), param_hint="--threshold, or that of [gates]") from None
 
 
+def keep_run(run: Run, outs: tuple[Path, ...]) -> None:
+    """Write the whole run first, so that no fault in scoring or in another file can lose it."""
+    for out in outs:
+        if out.suffix.lower() in _WHOLE_RUN:
+            run.save(out)
+
+
 def keep_results(report: Report, outs: tuple[Path, ...]) -> None:
-    """Write a run that has just been paid for, partial or not, in a form that `load_run` reads."""
+    """Write the tables and the page of a run, partial or not."""
     for out in outs:
         kind = out.suffix.lower()
         if kind == ".csv":
@@ -46,23 +55,22 @@ def keep_results(report: Report, outs: tuple[Path, ...]) -> None:
         elif kind in (".xlsx", ".html") and not report.run.partial:
             report.save(out)
         elif kind == ".html":
-            _say_unwritten(out)
-        elif kind not in GATE_WRITERS:
+            click.echo(
+                printable(f"{out} is not written: a part of a run would pass for the whole."), err=True
+            )
+        elif kind == ".xlsx":
             report.run.save(out)
 
 
 def keep_gate_reports(report: Report, outs: tuple[Path, ...], gates: GateResult | None) -> None:
+    """An unfinished run gets failing reports, or CI would show those that an earlier run left."""
     for out in outs:
-        if out.suffix.lower() not in GATE_WRITERS:
+        if not (writer := GATE_WRITERS.get(out.suffix.lower())):
             continue
         if report.run.partial or report.run.stopped:
-            _say_unwritten(out)
+            write_whole(out, writer(unfinished(report)))
         else:
             report.save(out, gates=gates)
-
-
-def _say_unwritten(out: Path) -> None:
-    click.echo(printable(f"{out} is not written: a part of a run would pass for the whole."), err=True)
 
 
 def present(

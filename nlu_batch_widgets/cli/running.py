@@ -13,6 +13,7 @@ from typing import Any
 
 import click
 
+from ..analysis.gates.checking import unfinished
 from ..errors import SuiteError, printable
 from ..methods import checks_of, with_methods
 from ..run import Run, checked_notes
@@ -24,7 +25,7 @@ from ..workspace.settings import DEVELOPMENT, PUBLISHED
 from .gate import Gating
 from .options import GateFlags
 from .reading import Reader
-from .results import keep_gate_reports, keep_results, mention_problems, present, scored
+from .results import keep_gate_reports, keep_results, keep_run, mention_problems, present, scored
 from .run import LATEST
 
 
@@ -68,6 +69,7 @@ class Request:
             return
         for run in runs:
             _say_what_next(run)
+        keep_run(runs[0], self.outs)
         reports = [scored(run, self.threshold, self.counting) for run in runs]
         keep_results(reports[0], self.outs)
         if self._published is not None and not runs[0].stopped:
@@ -77,6 +79,7 @@ class Request:
             gates = self._gating.check(reports[0], *runs[1:])
         elif self._gating.gates:
             click.echo("The gates are not checked, as a run is unfinished.", err=True)
+            keep_gate_reports(reports[0], self.outs, unfinished(reports[0], "The published version's run"))
             present(*reports, as_json=self.as_json, advice=self.advice, unchecked=True)
         keep_gate_reports(reports[0], self.outs, gates)
         present(*reports, as_json=self.as_json, advice=self.advice, gates=gates)
@@ -91,8 +94,12 @@ class Request:
         """Refuse the gates that this suite and target could never meet, before any call is made."""
         if self.background:
             return
-        self._gating.gates.require_intents_in(suite)
+        self._gating.require_intents_in(suite)
         if not self._gating.wants_published or self.version == "both":
+            return
+        if version == PUBLISHED and self.gate_flags.against is None:
+            click.echo("This is the published version, so the gates compare it with no baseline.", err=True)
+            self._gating.leave_out_baseline()
             return
         if not target or version == PUBLISHED:
             raise click.UsageError(
@@ -157,10 +164,11 @@ class Request:
         options: dict[str, Any] = {"concurrency": self.concurrency}
         if earlier:
             self._prepare_gates(suite or earlier.suite, earlier.target, earlier.version, earlier.profile)
+            self._refuse_stale_answers(earlier)
         elif suite and self.target:
             self._prepare_gates(suite, self.target, version, self.profile)
         if earlier and earlier.id and (suite is None or suite.tests_the_same(earlier.suite)):
-            if not (earlier.stopped or self.retry_errors):
+            if self._has_finished(earlier):
                 click.echo(
                     f"Run {earlier.id} had finished, so these are its earlier answers. "
                     "Leave out --resume to ask again.",
@@ -183,6 +191,21 @@ class Request:
         if self.background:
             return workspace.load_run(workspace.start(suite, target, **options))
         return workspace.run(suite, target, **options)
+
+    def _has_finished(self, run: Run) -> bool:
+        return not (run.stopped or run.partial or (self.retry_errors and _has_errors(run)))
+
+    def _refuse_stale_answers(self, earlier: Run) -> None:
+        """A script that always says --resume would pass today's bot on an earlier one's answers."""
+        is_baseline = self.version == "both" and earlier.version == PUBLISHED
+        if self.resume != LATEST or self.background or is_baseline:
+            return
+        if self._gating.gates and self._has_finished(earlier):
+            raise click.UsageError(
+                f"Run {earlier.id} had finished, so the gates would check its earlier answers, and not the "
+                "bot as it is now. Leave out --resume and --retry-errors to ask again, or check those "
+                f"answers with: nlu-batch score --run {earlier.id}"
+            )
 
     def _run_to_resume(self, workspace: Workspace, suite: Suite | None, version: str | None) -> int | None:
         if self.resume is None:
@@ -220,12 +243,16 @@ def _output_kept_clean() -> Iterator[None]:
         os.close(kept)
 
 
+def _has_errors(run: Run) -> bool:
+    return bool(run.predictions["error"].count() or run.judgements["error"].count())
+
+
 def _say_what_next(run: Run) -> None:
     if run.id is None:
         return
     advice = "."
     if run.stopped:
         advice = f". Finish it with: nlu-batch run --resume {run.id}"
-    elif run.predictions["error"].count() or run.judgements["error"].count():
+    elif _has_errors(run):
         advice = f". Retry its errors with: nlu-batch run --resume {run.id} --retry-errors"
     click.echo(printable(f"{run.stop_reason} Stored as run {run.id}{advice}".strip()), err=True)

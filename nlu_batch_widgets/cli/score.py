@@ -42,36 +42,42 @@ def score(
     as_json: bool,
 ) -> None:
     """Score recorded predictions. No bot is called."""
-    from ..exports.reports import GATE_WRITERS, WRITERS
+    from ..exports.reports import WRITERS
     from ..formats import load_run, load_suite
     from .gate import Gating
-    from .results import keep_gate_reports, mention_problems, present, scored
+    from .results import keep_gate_reports, keep_run, mention_problems, present, scored
 
     for out in outs:
         options.check_destination(out, path, suite, train)
     gating = Gating.of(gate_flags, workspace, threshold)
     gating.load_baseline(outs, path)
+    training = None
+    if train:
+        # The columns that are named are those of the results.
+        training = load_suite(train, **{key: reading[key] for key in reading.keys() - _ONE_FILES})
+        mention_problems(training, train)
     if path and run_id is None:
         run = load_run(path, suite=suite, **reading)
         mention_problems(run.suite, suite or path)
-        gating.gates.require_intents_in(run.suite)
-        run = _judged(run, workspace, methods) if judge else run
     elif run_id is not None and not (path or suite):
         run = gating.workspace.load_run(run_id)
-        gating.gates.require_intents_in(run.suite)
-        run = gating.workspace.judge(run_id, methods=methods or None) if judge else run
     else:
         raise click.UsageError("Give either a RESULTS file, with or without --suite, or --run RUN.")
-    if train:
-        # The columns that are named are those of the results.
-        run.training = load_suite(train, **{key: reading[key] for key in reading.keys() - _ONE_FILES})
-        mention_problems(run.training, train)
-    elif advice and run.training is None:
+    gating.require_intents_in(run.suite)
+    if advice and training is None and run.training is None:
         raise click.UsageError("--advice needs the data that trained the bot. Add --train FILE.")
+    # Judging costs money, so it comes after all that can be refused, and is kept at once.
+    if judge and run_id is None:
+        run = _judged(run, workspace, methods)
+    elif judge and run_id is not None:
+        run = gating.workspace.judge(run_id, methods=methods or None)
+    if training is not None:
+        run.training = training
+    keep_run(run, outs)
     report = scored(run, gating.gates.threshold, counting, methods)
     for out in outs:
-        if out.suffix.lower() not in GATE_WRITERS:
-            (report if out.suffix.lower() in WRITERS else run).save(out)
+        if out.suffix.lower() in WRITERS:
+            report.save(out)
     gates = gating.check(report)
     keep_gate_reports(report, outs, gates)
     present(report, as_json=as_json, advice=advice, gates=gates)

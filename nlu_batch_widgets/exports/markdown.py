@@ -14,7 +14,8 @@ _MOST_BYTES = 60_000
 # Words and numbers that no host makes anything of. Seven hex digits in a row could name a commit.
 _PLAIN = re.compile(
     r"""(?!.*[0-9a-fA-F]{7})
-    (?: [^\W_] | [ ,'()=–−] | [.:/%](?=[ ),]|$) | (?<=\d)\.(?=\d) | (?<=[^\W_])_(?=[^\W_]) )*""",
+    (?: [^\W_] | [ ,'()=–−] | [.:/%](?=[ ),]|$) | (?<=\d)\.(?=\d) | (?<=[^\W_])_(?=[^\W_])
+      | (?<=[a-z])-(?=[a-z]) )*""",
     re.VERBOSE,
 )
 
@@ -22,8 +23,10 @@ _PLAIN = re.compile(
 def markdown_report(gates: GateResult) -> bytes:
     report = gates.report
     verdict = f"{'✅' if gates else '❌'} {gates.sentence}" if gates.gated else "Test results, with no gates"
+    if not (gates.gated or gates):
+        verdict = f"❌ {_text(gates.failures[0].message)}"
     blocks = [f"## {verdict}", f"Ran {_text(run_title(report.run))}: {_text(heading(report)[1])}"]
-    if gates.gated or not gates:
+    if gates.gated:
         blocks.append(_checks(gates))
     blocks.append(_folded("Figures", ["Figure", "Value"], figures(report).items(), is_open=not gates.gated))
     evidence = Evidence(gates)

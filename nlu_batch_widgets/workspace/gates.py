@@ -1,6 +1,7 @@
 """The `[gates]` of `nlu-batch.toml`, and the methods of `Workspace` that apply them."""
 
 from dataclasses import fields, replace
+from os.path import expanduser
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -77,4 +78,5 @@ def baseline_named(name: object, folder: Path) -> Path | int | str | None:
         return PUBLISHED
     if not (isinstance(name, str) and name):
         raise SuiteError(f'against is a file, a stored run\'s number or "{PUBLISHED}", not {quoted(name)}.')
-    return int(name) if name.isdecimal() else folder / Path(name).expanduser()
+    # Path.expanduser raises on an unknown ~user.
+    return int(name) if name.isdecimal() else folder / expanduser(name)  # noqa: PTH111

@@ -48,6 +48,7 @@ def test_the_documented_workflow_passes_a_good_bot_and_stops_a_broken_one(cli):
     assert cli(*command).exit_code == 0
     assert "<failure" not in Path("junit.xml").read_text("utf-8")
     assert "Gates passed" in summary.read_text("utf-8")
+    assert "| In-scope accuracy |" in summary.read_text("utf-8")
     Path("broken").touch()
     result = cli(*command)
 
@@ -109,6 +110,7 @@ def test_stored_runs_are_baselines(cli):
         ("", "--min f1=0.9 --min f1=0.1", "given twice"),
         ("", "--min-intent refnud:f1=0.9", "Did you mean 'refund'"),
         ("", "--against gone.nlurun", "no baseline file"),
+        ("", "--against ~nobody-at-all/run.nlurun", "no baseline file"),
         ("", "--against ''", "against is a file"),
         ("", "--against 7", "no run 7"),
         ("", "--against published --version published", "not of a development version"),
@@ -139,8 +141,54 @@ def test_an_unfinished_run_is_kept_and_passes_no_gate(cli):
     result = cli(*RUN, "--json", "--out", "run.nlurun", "--out", "junit.xml")
 
     assert (result.exit_code, json.loads(result.stdout)["gates"]["passed"]) == (1, False)
-    assert (Path("run.nlurun").exists(), Path("junit.xml").exists()) == (True, False)
+    assert Path("run.nlurun").exists()
     assert cli("score", "--run", 1, "--against", "run.nlurun").exit_code == 2
+
+
+@pytest.mark.parametrize(("version", "name"), [("candidate", "The run"), ("live", "version's run")])
+def test_an_unfinished_run_replaces_the_green_reports_of_an_earlier_one(cli, version, name):
+    stop = f"\ndef {version}(text):\n    raise KeyboardInterrupt"
+    Path("bot.py").write_text(BOT.replace("live(text)\n", "text.split()[0]\n") + stop)
+    for out in ("junit.xml", "summary.md"):
+        Path(out).write_text("Gates passed")
+
+    assert cli(*RUN, "--out", "junit.xml", "--out", "summary.md").exit_code == 1
+
+    assert f'{name} is unfinished, so nothing is checked." type=' in Path("junit.xml").read_text("utf-8")
+    assert re.match(f"## ❌ .*{name} is unfinished", Path("summary.md").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("flag", ["--resume", "--retry-errors"])
+def test_resuming_passes_no_bot_on_the_answers_of_an_earlier_one(cli, flag):
+    assert cli(*RUN).exit_code == 0
+    Path("broken").touch()
+
+    result = cli(*RUN, flag)
+
+    assert (result.exit_code, "score --run 1" in result.stderr) == (2, True)
+    assert "its earlier answers" in cli(*RUN, flag, "--no-gates").stderr
+
+
+def test_the_published_version_can_be_run_and_resumed_under_the_files_gates(cli):
+    result = cli(*RUN, "--version", "published")
+
+    assert (result.exit_code, "Gates passed" in result.stdout) == (0, True)
+    assert "no baseline" in result.stderr
+    assert cli("run", "--resume", 1).exit_code == 0
+
+
+def test_gates_for_another_suite_say_how_to_leave_them_out(cli):
+    Path("tests.csv").write_text("text,intent\ngreet 1,greet")
+
+    assert "add --no-gates" in cli(*RUN).stderr
+
+
+def test_the_run_is_saved_though_its_threshold_does_not_fit(cli):
+    Path("bot.py").write_text("def candidate(text):\n    return {'intent': 'greet', 'confidence': 0.5}")
+
+    result = cli(*RUN, "--no-gates", "--threshold", 30, "--out", "run.nlurun")
+
+    assert (result.exit_code, len(nbw.load_run("run.nlurun"))) == (2, 40)
 
 
 def test_a_read_only_workbench_gives_the_same_verdict(cli):

@@ -79,6 +79,12 @@ def ungated(report: Report) -> GateResult:
     return GateResult(report, [Check("run", "no errors", not errors, message)])
 
 
+def unfinished(report: Report, name: str = "The run") -> GateResult:
+    """Return the one failed check that CI shows when this run, or its baseline, did not finish."""
+    message = f"{name} is unfinished, so nothing is checked."
+    return GateResult(report, [Check("run", "the run finished", False, message)])
+
+
 def _at(report: Report, threshold: float | None) -> Report:
     try:
         return report if threshold in (None, report.threshold) else report.at(threshold)

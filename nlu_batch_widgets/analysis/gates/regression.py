@@ -1,6 +1,7 @@
 """The gate "no significant regression against this run"."""
 
 from os import PathLike
+from os.path import expanduser
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,7 +28,7 @@ def require_whole(run: Run, name: str, harm: str) -> None:
 
 def baseline_from(against: object) -> Run | Report:
     if isinstance(against, str | PathLike):
-        if not (path := Path(against).expanduser()).is_file():
+        if not (path := Path(expanduser(against))).is_file():  # noqa: PTH111 Path raises on an unknown ~user.
             raise SuiteError(f"There is no baseline file {path}. Save a run that you trust there first.")
         against = load_run(path)
     if not isinstance(against, Run | Report):
