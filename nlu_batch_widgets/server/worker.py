@@ -118,7 +118,7 @@ def _require_answers(run: Run) -> None:
     errors = run.predictions["error"].dropna()
     if len(errors):
         headline = f"{len(errors):,} of {counted(len(run), 'utterance')} ended in errors, in run {run.id}."
-        texts = run.suite.cases["text"].take(errors.index)
+        texts = run.suite.cases["text"].loc[errors.index]
         cases = zip(errors.index, texts, errors, strict=True)
         details = [f"Case {row + 1} ({quoted(text, 40)}): {error}" for row, text, error in cases]
         raise TargetError(with_problems(headline, details))
