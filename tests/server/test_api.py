@@ -182,3 +182,20 @@ def test_a_full_queue_refuses_and_goes_on_after_a_kill(tmp_path):
         (tmp_path / "hold").unlink()
         assert [polled(url, operation)["status"] for operation in operations] == ["succeeded"] * 2
     assert nbw.Workspace(tmp_path).runs()["status"].tolist() == ["success"] * 2
+
+
+def test_edited_code_is_tested_and_production_is_the_published_version(tmp_path):
+    with serving(tmp_path) as url:
+
+        def intent_in(slot):
+            operation = started(url, batch(case("hi")), ROOT.replace("slots/staging", slot))
+            polled(url, operation)
+            return ask(url, f"{operation}/result")[1]["utterancesStats"][0]["predictedIntentName"]
+
+        assert intent_in("versions/0.1") == "Book"
+        (tmp_path / "bot.py").write_text("def classify(text): return 'New'\ndef old(text): return 'Old'")
+        assert intent_in("versions/0.1") == "New"
+        (tmp_path / "nlu-batch.toml").write_text(
+            f'{SETTINGS}[targets.support.published]\nfunction = "bot:old"'
+        )
+        assert intent_in("slots/Production") == "Old"
