@@ -11,6 +11,7 @@ from ..errors import SuiteError, TargetError, printable
 from .app import app
 from .audit import audit
 from .check import check
+from .compare import compare
 from .convert import convert
 from .cross_validate import cross_validate
 from .generate import generate
@@ -62,6 +63,7 @@ class _Commands(click.Group):
         run,
         score,
         threshold,
+        compare,
         audit,
         generate,
         runs,

@@ -1,0 +1,61 @@
+"""`nlu-batch compare`: is one run better than another, and which of several leads."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import options
+
+
+@click.command()
+@click.argument("sources", metavar="A B [C]...", nargs=-1, required=True)
+@options.workspace
+@options.threshold
+@options.methods
+@click.option("--by", metavar="COLUMN", multiple=True, help="Also count by this extra column of the suite.")
+@options.reading_options
+@options.as_json
+def compare(
+    sources: tuple[str, ...],
+    workspace: Path,
+    threshold: float | None,
+    methods: tuple[str, ...],
+    by: tuple[str, ...],
+    reading: dict[str, Any],
+    as_json: bool,
+) -> None:
+    """Judge run B against run A, or rank three or more. Each is a file or a stored run's number."""
+    if len(sources) < 2 or (by and len(sources) > 2):
+        raise click.UsageError("Give two runs to compare or, without --by, more to rank.")
+    from ..analysis import comparison
+    from ..analysis.comparison.wording import distinct
+    from ..exports.comparison import comparison_text
+    from ..formats import load_run
+    from ..workspace import Workspace
+    from .results import mention_problems, scored
+
+    names, reports = [], []
+    for source in sources:
+        if source.isdecimal():
+            run = Workspace(workspace).load_run(int(source))
+        else:
+            run = load_run(source, **reading)
+            mention_problems(run.suite, Path(source))
+        names.append(f"Run {source}" if source.isdecimal() else Path(source).stem)
+        reports.append(scored(run, threshold, "standard", methods))
+    result: comparison.Comparison | comparison.Leaderboard
+    if len(reports) > 2:
+        result = comparison.leaderboard(dict(zip(distinct(names), reports, strict=True)))
+        frames, text = {"runs": result.table}, repr(result)
+    else:
+        result = comparison.compare(reports[0], reports[1], names=names)
+        if unknown := set(by) - set(result.groupings):
+            raise click.BadParameter(f"the suite has no column {min(unknown)!r}.", param_hint="--by")
+        frames = {name: getattr(result, name) for name in ("intents", "entities", "methods", "traffic")}
+        frames |= {f"by {name}": result.by(name) for name in by}
+        text = comparison_text(result, by)
+    rows = {name: frame.to_dict("records") for name, frame in frames.items()}
+    words = {"sentence": result.sentence, "notes": result.notes}
+    click.echo(json.dumps(result.summary | words | rows) if as_json else text)
