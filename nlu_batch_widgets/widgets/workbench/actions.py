@@ -25,6 +25,7 @@ PAGES = (
     "audit",
     "runs",
     "results",
+    "compare",
     "gates",
     "threshold",
     "chat",

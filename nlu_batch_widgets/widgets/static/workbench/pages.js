@@ -3,6 +3,7 @@
 import { auditPage } from "./audit/page.js";
 import { casesPage } from "./cases/page.js";
 import { chatPage } from "./chat/page.js";
+import { comparePage } from "./compare/page.js";
 import { generatePage } from "./generate/page.js";
 import { importsPage } from "./imports/page.js";
 import { logsPage } from "./logs/page.js";
@@ -22,6 +23,7 @@ export const PAGES = {
   chat: { title: "Test chat", draw: chatPage, inMenu: true },
   imports: { title: "Import", draw: importsPage },
   results: { title: "Results", draw: resultsPage, ofSuite: true, whenReadOnly: true },
+  compare: { title: "Compare", draw: comparePage, ofSuite: true, whenReadOnly: true },
   threshold: { title: "Threshold", draw: thresholdPage, ofSuite: true, whenReadOnly: true },
   cases: { title: "Cases", draw: casesPage, ofSuite: true },
   generate: { title: "Generate", draw: generatePage, ofSuite: true },
