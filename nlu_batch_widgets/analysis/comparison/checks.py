@@ -33,7 +33,7 @@ def shared_checks(reports: Sequence[Report], usable: Array) -> tuple[list[Shared
         settled = usable & np.isin(states, [State.PASS, State.FAIL]).all(axis=0)
         if unsettled := np.count_nonzero(usable & (states == State.INVALID).any(axis=0)):
             notes.append(
-                f"{title} is not compared in {counted(unsettled, 'case')}: a run's answer has not been "
+                f"{title} is not compared in {counted(int(unsettled), 'case')}: an answer has not been "
                 "judged against what is expected now, or the case lacks what the method needs."
             )
         disputed = _disputed(reports, judges, settled)

@@ -263,7 +263,7 @@ class Comparison:
 
 def _changes(passed: Array) -> Array:
     before, after = passed
-    return np.array([_FAILING, _FIXED, _BROKE, _PASSING], np.int8)[before * 2 + after]
+    return np.asarray(np.array([_FAILING, _FIXED, _BROKE, _PASSING], np.int8)[before * 2 + after])
 
 
 def _number(name: str, names: list[str], kind: str) -> int:
