@@ -13,6 +13,7 @@ from .worker import OUT_OF_DATE, work
 
 _SECONDS_TO_NOTICE_A_STOP = 0.5
 _SECONDS_BEFORE_RETRY = 5
+_OVERDUE = "overdue"
 
 
 class _Worker:
@@ -23,11 +24,11 @@ class _Worker:
         with theirs:
             self.process.start()
 
-    def carry_out(self, operation: Operation) -> str | None:
-        """Return what the process says once it has finished, or None if it died."""
+    def carry_out(self, operation: Operation, seconds: int) -> str | None:
+        """Return what the process says once it has finished, that it is overdue, or None if it died."""
         with suppress(EOFError, OSError):
             self._pipe.send(operation)
-            return str(self._pipe.recv())
+            return str(self._pipe.recv()) if self._pipe.poll(seconds) else _OVERDUE
         return None
 
     def end(self) -> None:
@@ -36,8 +37,8 @@ class _Worker:
 
 
 class Lanes:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, time_limit: int) -> None:
+        self._store, self._time_limit = store, time_limit
         self._changing, self._stopping = threading.Lock(), threading.Event()
         self._alarms: dict[str, threading.Event] = {}
         self._workers: dict[str, _Worker] = {}
@@ -75,9 +76,16 @@ class Lanes:
     def _carry_out(self, operation: Operation) -> None:
         if (worker := self._worker_for(operation.target)) is None:
             return
-        said = worker.carry_out(operation)
+        said = worker.carry_out(operation, self._time_limit)
         if said == OUT_OF_DATE:
             worker.end()
+        elif said == _OVERDUE:
+            worker.end()
+            reason = (
+                f"The target had not finished after {self._time_limit:,} s. See whether it hangs, send "
+                "smaller batches, or raise the server's --time-limit."
+            )
+            operations.end(self._store, operation, operations.FAILED, reason)
         # A signal that stops the server may reach the worker first, and that is no failure.
         elif said is None and not self._stopping.wait(_SECONDS_TO_NOTICE_A_STOP):
             worker.end()

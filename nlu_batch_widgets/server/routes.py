@@ -126,7 +126,9 @@ class Routes:
         ):
             return operation
         raise RefusedError(
-            HTTPStatus.NOT_FOUND, "There is no such operation here. Ask under the route that started it."
+            HTTPStatus.NOT_FOUND,
+            "There is no such operation here. Ask under the route that started it. If its suite has been "
+            "erased, send the batch again.",
         )
 
 

@@ -22,7 +22,13 @@ _SERVER_LOCK = 0
 
 
 def serve(
-    listener: socket.socket, folder: Path, key: str, *, queue: int, on_ready: Callable[[], None]
+    listener: socket.socket,
+    folder: Path,
+    key: str,
+    *,
+    queue: int,
+    time_limit: int,
+    on_ready: Callable[[], None],
 ) -> None:
     """Answer requests until Ctrl-C."""
     _check_settings(folder)
@@ -33,7 +39,7 @@ def serve(
                 held.enter_context(locks.holding(store.folder, _SERVER_LOCK))
             except SuiteError:
                 raise SuiteError(f"{folder} is being served already. Stop that server first.") from None
-        lanes = held.enter_context(closing(Lanes(store)))
+        lanes = held.enter_context(closing(Lanes(store, time_limit)))
         for operation in operations.unfinished(store):
             lanes.wake(operation.target)
         asyncio.run(_listen(listener, Routes(store, key, queue, lanes.wake), on_ready))

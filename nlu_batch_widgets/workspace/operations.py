@@ -1,19 +1,31 @@
 """Operations: batches that a client has handed in to be run, and will ask after by their ids."""
 
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..errors import SuiteError
 from ..suite import Suite
-from . import suites
+from . import suites, trash
 from .store import Store, now
 
 WAITING, RUNNING, SUCCEEDED, FAILED = "notstarted", "running", "succeeded", "failed"
 
 _SUITE_OF = "SELECT suite, number FROM revisions WHERE token = ?"
 _SENT_BEFORE = """
-SELECT revision FROM operations JOIN revisions ON token = revision JOIN suites ON suites.id = suite
-WHERE digest = ? AND deleted IS NULL
+SELECT revision, suite, deleted
+FROM operations JOIN revisions ON token = revision JOIN suites ON suites.id = suite
+WHERE digest = ? ORDER BY deleted IS NOT NULL
+"""
+_SUITES_LISTED = 20
+# A suite that somebody has renamed, edited or run is theirs, and stays.
+_CROWDED_OUT = """
+SELECT suite, min(status IN (:succeeded, :failed)) AS ended
+FROM operations JOIN revisions ON token = revision JOIN suites ON suites.id = suite
+WHERE deleted IS NULL
+AND NOT EXISTS (SELECT 1 FROM revisions AS edits WHERE edits.suite = suites.id AND edits.number > 1)
+GROUP BY suite HAVING count(run) = (SELECT count(*) FROM runs WHERE runs.revision = revisions.token)
+ORDER BY max(operations.rowid) DESC LIMIT -1 OFFSET :listed
 """
 
 
@@ -42,16 +54,30 @@ def add(store: Store, suite: Suite, digest: str, *, app: str, target: str, versi
     with store.writing() as db:
         marks = ", ".join("?" * len(facts))
         db.execute(f"INSERT INTO operations ({', '.join(facts)}) VALUES ({marks})", list(facts.values()))
+    _put_old_batches_aside(store)
     return operation
+
+
+def _put_old_batches_aside(store: Store) -> None:
+    """A pipeline can send a new batch with every build, and those would bury the team's own suites."""
+    with store.reading() as db:
+        asked = {"succeeded": SUCCEEDED, "failed": FAILED, "listed": _SUITES_LISTED}
+        old = [row["suite"] for row in db.execute(_CROWDED_OUT, asked) if row["ended"]]
+    for suite_id in old:
+        # One that is being resumed goes next time.
+        with suppress(SuiteError):
+            trash.put(store, suite_id)
 
 
 def _stored(store: Store, suite: Suite, digest: str) -> str:
     """Return the revision that holds the batch as it was sent, whatever has been edited since."""
     with store.reading() as db:
-        if earlier := db.execute(_SENT_BEFORE, [digest]).fetchone():
-            return str(earlier["revision"])
-        name = suites.free_name(db, suite.name)
-    return suites.add(store, replace(suite, name=name), None, "").revision
+        earlier, name = db.execute(_SENT_BEFORE, [digest]).fetchone(), suites.free_name(db, suite.name)
+    if earlier is None:
+        return suites.add(store, replace(suite, name=name), None, "").revision
+    if earlier["deleted"]:
+        trash.restore(store, earlier["suite"])
+    return str(earlier["revision"])
 
 
 def find(store: Store, operation_id: str) -> Operation | None:

@@ -199,3 +199,30 @@ def test_edited_code_is_tested_and_production_is_the_published_version(tmp_path)
             f'{SETTINGS}[targets.support.published]\nfunction = "bot:old"'
         )
         assert intent_in("slots/Production") == "Old"
+
+
+def test_a_hung_bot_fails_its_operation_at_the_time_limit(tmp_path):
+    (tmp_path / "hold").touch()
+    with serving(tmp_path, "--time-limit=1") as url:
+        for operation in [started(url, batch(case("hold"))) for _ in range(2)]:
+            assert "--time-limit" in polled(url, operation)["errorDetails"]
+
+
+def test_old_batches_leave_the_list_of_suites_and_come_back_when_sent_again(tmp_path):
+    workspace = nbw.Workspace(tmp_path)
+    with serving(tmp_path) as url:
+
+        def sent(number):
+            operation = started(url, batch(case(f"hi {number}")))
+            polled(url, operation)
+            return operation
+
+        sent("edited")
+        (name,) = workspace.suites()["name"]
+        workspace.rename_suite(name, "Mine")
+        oldest, *_ = map(sent, range(21))
+        (aside,) = workspace.deleted_suites()["name"]
+        assert len(workspace.suites()) == 21 and "Mine" in set(workspace.suites()["name"])
+        assert ask(url, f"{oldest}/result")[1]["utterancesStats"][0]["text"] == "hi 0"
+        sent(0)
+        assert aside in set(workspace.suites()["name"]) and len(workspace.deleted_suites()) == 1
