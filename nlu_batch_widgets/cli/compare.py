@@ -59,3 +59,5 @@ def compare(
     rows = {name: frame.to_dict("records") for name, frame in frames.items()}
     words = {"sentence": result.sentence, "notes": result.notes}
     click.echo(json.dumps(result.summary | words | rows) if as_json else text)
+    if result.summary["errored"]:
+        raise click.exceptions.Exit(1)

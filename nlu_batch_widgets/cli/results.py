@@ -1,6 +1,7 @@
 """What `run` and `score` do once they have a run."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import click
 
 from ..analysis.gates import GateResult
 from ..analysis.gates.checking import unfinished
-from ..errors import counted, printable
+from ..errors import SuiteError, counted, printable
 from ..exports.reports import GATE_WRITERS
 from ..exports.results import results_csv
 from ..formats.files import write_whole
@@ -73,6 +74,19 @@ def keep_gate_reports(report: Report, outs: tuple[Path, ...], gates: GateResult 
             report.save(out, gates=gates)
 
 
+def _of_versions(reports: Sequence[Report]) -> Any:
+    """Judge the development version against the published one, if both were run."""
+    if len(reports) != 2:
+        return None
+    from ..analysis.comparison import compare
+
+    try:
+        return compare(reports[1], reports[0])
+    except SuiteError as error:
+        click.echo(printable(f"The versions are not compared. {error}"), err=True)
+        return None
+
+
 def present(
     *reports: Report,
     as_json: bool,
@@ -84,18 +98,22 @@ def present(
 
     `gates` are the first report's. `unchecked` says that there are some, but that they could not be checked.
     """
+    comparison = _of_versions(reports)
     if not as_json:
         for number, report in enumerate(reports):
             click.echo("\n" * (number > 0) + repr(report))
             training.print_advice(report, in_full=advice)
-        if gates is not None:
-            click.echo(f"\n{gates!r}")
+        for part in (comparison, gates):
+            if part is not None:
+                click.echo(f"\n{part!r}")
     else:
         summaries: list[dict[str, Any]] = [
             report.summary | training.json_advice(report, in_full=advice) for report in reports
         ]
         if gates is not None or unchecked:
             summaries[0]["gates"] = {"passed": False, "checks": []} if gates is None else gates.summary
+        if comparison is not None:
+            summaries[0]["against_published"] = comparison.summary
         by_version = dict(zip((report.run.version for report in reports), summaries, strict=True))
         click.echo(json.dumps(by_version if len(reports) > 1 else summaries[0]))
         for report in reports:

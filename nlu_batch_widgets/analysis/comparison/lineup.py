@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from ...errors import Remedy, SuiteError, counted, quoted
 from ...frames import Array
@@ -34,12 +35,18 @@ class Lineup:
         self.relabelled: Array = self.paired & np.any(
             [relabelled(suite, run.suite, at) for run, at in zip(self.runs, self.partners, strict=True)], 0
         )
-        self.observation = observations(suite, keys)
+        self.observation = observations(suite)
         self.reports = self._scored(given)
         self.errors: Array = self.paired & np.array(
             [one._intents.answers.errored | (one._answers.worst == State.ERROR) for one in self.reports]
         )
         self._judge(self.paired & ~self.errors.any(axis=0))
+        changed = keys[self.compared & (self.passed != self.passed[0]).any(axis=0)]
+        if repeats := len(changed) - len(pd.unique(changed)):
+            self.notes.append(
+                f"Repeats of another case: {repeats:,} of the {len(changed):,} that changed. Each counts, "
+                "so the evidence is weaker than it looks. The audit finds duplicates."
+            )
 
     def _scored(self, given: Sequence[Run | Report]) -> list[Report]:
         # A bare run has no methods or pass scores of its own, so it is held to those of a report beside it.

@@ -44,13 +44,12 @@ def _matched(keys: Array, other_keys: Array) -> Array:
     return np.asarray(pd.Index(theirs).get_indexer(pd.Index(ours)))
 
 
-def observations(suite: Suite, keys: Array) -> Array:
-    """Number the cases, giving one number to a conversation's turns, and to exact repeats."""
-    keys = keys.copy()
-    for turns in conversations(suite.cases):
-        # The last turn's key covers all the turns before it.
-        keys[turns] = keys[turns[-1]]
-    return np.asarray(pd.factorize(keys)[0])
+def observations(suite: Suite) -> Array:
+    """Number the cases from 0 with no gap, giving one number to all the turns of a conversation."""
+    numbers = np.arange(len(suite))
+    for turns in (talks := conversations(suite.cases)):
+        numbers[turns] = turns[0]
+    return np.asarray(pd.factorize(numbers)[0]) if talks else numbers
 
 
 def moved_to(suite: Suite, run: Run, partner: Array) -> Run:

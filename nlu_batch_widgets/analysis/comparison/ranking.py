@@ -11,9 +11,10 @@ from ...errors import counted, listed
 from ...frames import Array, texts
 from ...run import Run
 from ...scoring import Report
+from ...scoring.intervals import wilson
 from . import wording
 from .lineup import Lineup
-from .significance import LEVEL, adjusted, exact_interval, mcnemar
+from .significance import LEVEL, adjusted, mcnemar
 
 if TYPE_CHECKING:
     import altair as alt
@@ -57,7 +58,7 @@ def _standings(names: list[str], passed: Array) -> pd.DataFrame:
     corrected[pairs] = corrected.T[pairs] = adjusted(p_values[pairs], (wins + wins.T)[pairs])
     standing = np.where(corrected[leader] < LEVEL, "behind", "within noise").tolist()
     standing[leader] = "leader"
-    low, high = zip(*(exact_interval(score, total) for score in scores), strict=True)
+    low, high = zip(*(wilson(score / total, total) for score in scores), strict=True)
     return pd.DataFrame(
         {
             "rank": (scores[:, None] < scores).sum(axis=1) + 1,

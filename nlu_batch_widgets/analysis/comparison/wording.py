@@ -50,7 +50,7 @@ def sentence(summary: Mapping[str, Any], a: str, b: str) -> str:
         f"(95% interval {points(summary['low'])} to {points(summary['high'])}, {p_text(summary['p_value'])})"
     )
     if summary["observations"] < summary["paired"]:
-        text += ", counting each conversation or repeated case once"
+        text += ", counting each conversation once"
     if summary["errored"]:
         text += f", leaving out {counted(summary['errored'], 'case')} with errors"
     return text + "."
@@ -68,7 +68,7 @@ def shared_notes(summary: Mapping[str, Any], last: str) -> list[str]:
     if summary["observations"] < summary["paired"]:
         said.append(
             f"The {summary['paired']:,} cases are {counted(summary['observations'], 'observation')}: a "
-            "conversation, or a case and its exact repeats, counts once, and passes if all of it does."
+            "conversation counts once, and passes if all of it does."
         )
     return said
 
