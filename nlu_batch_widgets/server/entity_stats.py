@@ -40,9 +40,11 @@ class EntityCounts:
         rows = list(zip(*(results[column].tolist() for column in columns), strict=True))
 
         paths: dict[str, dict[str, str]] = {}
-        for _, name, _, row, _ in rows:
-            if row >= 0:
-                paths.setdefault(name, {}).setdefault(labels[row].parent, labels[row].path)
+        spellings: dict[tuple[str, str], str] = {}
+        for row, name in sorted((row, name) for _, name, _, row, _ in rows if row >= 0):
+            path = spellings.setdefault((name, folded(labels[row].path)), labels[row].path)
+            labels[row] = replace(labels[row], path=path)
+            paths.setdefault(name, {}).setdefault(labels[row].parent, path)
         for outcome, _, name, label_row, found_row in rows:
             label = labels[label_row] if label_row >= 0 else None
             said = found[found_row] if found_row >= 0 and found[found_row].case in tested else None

@@ -135,6 +135,14 @@ def test_a_result_has_half_credit_reads_back_and_is_an_ordinary_run(url, home):
     assert ask(url, f"{operation}/status".replace("ab-12", "other"))[0] == 404
 
 
+def test_an_entity_spelled_in_two_ways_has_one_row(url):
+    cases = case("to Oslo", label("city", 0, 6)), case("Bern", label("CITY", 0, 3))
+    polled(url, operation := started(url, batch(*cases)))
+    rows = ask(url, f"{operation}/result")[1]["entityModelsStats"]
+    # T = X = 1, of 1 prediction and 2 labels.
+    assert [list(row.values()) for row in rows] == [["city", "Entity Extractor", 1, 0.5, 0.67]]
+
+
 def test_an_errored_case_fails_the_operation_and_shows_no_path(url):
     operation = started(url, batch(case("hi"), case("fail")))
     details = polled(url, operation)["errorDetails"]
