@@ -1,40 +1,214 @@
-"""Two runs of a suite: the verdict, the groups that changed, and their utterances."""
+"""Two runs of a suite: the verdict, what changed and its utterances. Or several runs, as a leaderboard."""
 
-from typing import Any, Literal
+import math
+import threading
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, Generic, Literal, TypeVar
 
-from ....analysis.comparison import Comparison, compare
-from ....charts.comparison import change_bars, live_changes_chart
+import pandas as pd
+
+from ....analysis.comparison import Comparison, Leaderboard, compare, leaderboard
+from ....charts.comparison import change_bars, live_changes_chart, live_leaderboard_chart
 from ....errors import SuiteError
-from ..actions import Call, action
+from ....formats.table_writing import csv_bytes
+from ....frames import Array
+from ....run import Run
+from ..actions import Call, File, action
+from ..open_runs import stamp_of
 
-_SHOWN = 50
+_GROUPS_A_PAGE, _CASES_A_PAGE, _MOST_RUNS = 10, 20, 10
+_COMPARED = ("broke", "fixed", "still failing", "still passing")
+_APART = ("relabelled", "errored", "not comparable", "unpaired")
+
+Pair = tuple[int, int]
+Names = tuple[str, str] | None
+Stamped = tuple[int, str]
+Result = TypeVar("Result")
 
 
-class _Latest:
-    comparison: Comparison | None = None
+class _Runs:
+    """The runs that a tab has used last, so that another pair of them reads nothing again."""
+
+    def __init__(self) -> None:
+        self._reading = threading.Lock()
+        self._kept: dict[Stamped, Run] = {}
+
+    def get(self, call: Call, key: Stamped) -> Run:
+        with self._reading:
+            if key not in self._kept:
+                call.progress(f"Reading run {key[0]}…", None)
+                self._kept[key] = call.workspace.load_run(key[0])
+            run = self._kept[key] = self._kept.pop(key)
+            if len(self._kept) > _MOST_RUNS:
+                del self._kept[next(iter(self._kept))]
+            return run
+
+
+class _Latest(Generic[Result]):
+    """A result, kept while its runs are unchanged and may still be seen."""
+
+    def __init__(self) -> None:
+        self._working = threading.Lock()
+        self._kept: tuple[list[Stamped], Result] | None = None
+
+    def of(self, call: Call, ids: Sequence[int], work: Callable[[list[Run]], Result]) -> Result:
+        rows = call.workspace.runs()
+        stamps = {row["id"]: stamp_of(row) for row in rows[rows["id"].isin(ids)].to_dict("records")}
+        if gone := [run for run in ids if run not in stamps]:
+            raise SuiteError(f"There is no run {gone[0]} here. Reload the page, and choose another.")
+        keys = [(run, stamps[run]) for run in ids]
+        with self._working:
+            if self._kept is None or self._kept[0] != keys:
+                runs = [call.state(_Runs).get(call, key) for key in keys]
+                call.progress("Comparing…", None)
+                self._kept = keys, work(runs)
+            return self._kept[1]
+
+
+class _LatestPair(_Latest[Comparison]):
+    pass
+
+
+class _LatestBoard(_Latest[Leaderboard]):
+    pass
 
 
 @action(when_read_only=True)
-def offer(call: Call, suite: int) -> Any:
+def offer(call: Call, suite: int) -> dict[str, Any]:
+    """Return the suite's finished runs, newest first, and a bot's newest published and development runs."""
     rows = call.workspace.runs()
-    return rows[rows["suite_id"].isin([suite]) & rows["status"].astype("str").str.startswith("success")]
+    finished = rows["status"].isin(["success", "success with warning", "failed"])
+    rows = rows[rows["suite_id"].isin([suite]) & finished & (rows["asked"] == rows["total"])]
+    published, drafts = (rows[rows["version"].isin([version])] for version in ("published", "development"))
+    releases = drafts.merge(published, on=["target", "profile"], suffixes=("_b", "_a"))
+    return {
+        "runs": rows[["id", "target", "version", "profile", "train"]],
+        "release": releases[["id_a", "id_b"]].iloc[0] if len(releases) else None,
+        "most": _MOST_RUNS,
+    }
 
 
 @action(when_read_only=True, slow=True)
-def judge(call: Call, a: int, b: int, by: str | None) -> dict[str, Any]:
-    call.progress("Comparing…", None)
-    found = call.state(_Latest).comparison = compare(call.workspace.load_run(a), call.workspace.load_run(b))
-    by = by if by in found.groupings else found.groupings[0] if found.groupings else "intent"
-    words = {"sentence": found.sentence, "notes": found.notes, "verdict": found.summary["verdict"]}
-    picture = {"spec": live_changes_chart().to_dict(validate=False), "marks": change_bars(found, by)}
-    return words | picture | {"by": by, "groupings": found.groupings}
+def specs(call: Call) -> dict[str, Any]:
+    return _specs()
 
 
-@action(when_read_only=True)
-def cases(call: Call, change: Literal["broke", "fixed"], group: tuple[str, str] | None) -> dict[str, Any]:
-    if (found := call.state(_Latest).comparison) is None:
-        raise SuiteError("Choose two runs first.")
-    for report in (found.a, found.b):
-        call.workspace.progress(report.run.id or 0)  # It may have been hidden or deleted since.
-    positions = found.find(change, group=group)
-    return {"total": len(positions), "rows": found.side_by_side(positions[:_SHOWN])}
+@cache
+def _specs() -> dict[str, Any]:
+    charts = {"changes": live_changes_chart(), "board": live_leaderboard_chart()}
+    return {name: chart.to_dict(validate=False) for name, chart in charts.items()}
+
+
+@action(when_read_only=True, slow=True)
+def judge(call: Call, pair: Pair) -> dict[str, Any]:
+    found = _compared(call, pair)
+    return {name: getattr(found, name) for name in ("summary", "sentence", "notes", "groupings")}
+
+
+@action(when_read_only=True, slow=True)
+def groups(call: Call, pair: Pair, by: str, page: int) -> dict[str, Any]:
+    found = _compared(call, pair)
+    table = _grouped(found, by)
+    named = table.rename(columns={table.columns[0]: "name"})
+    return _paged(len(table), page, _GROUPS_A_PAGE, lambda part: named[part]) | {
+        "marks": change_bars(found, by)
+    }
+
+
+@action(when_read_only=True, slow=True)
+def traffic(call: Call, pair: Pair, page: int) -> dict[str, Any]:
+    table = _compared(call, pair).traffic
+    return _paged(len(table), page, _GROUPS_A_PAGE, lambda part: table[part])
+
+
+@action(when_read_only=True, slow=True)
+def cases(call: Call, pair: Pair, change: str | None, group: Names, moved: Names, page: int) -> Any:
+    """Return a page of utterances, and how many had each change. With none given, the first that any had."""
+    found = _compared(call, pair)
+    changes = _COMPARED if group or moved else _COMPARED + _APART
+    counts = {each: len(_found(found, each, group, moved)) for each in changes}
+    if not (group or moved):
+        counts["dropped"] = found.summary["only_a"]
+    change = change or next((each for each, count in counts.items() if count), "broke")
+    if change == "dropped":
+        rows = found.dropped[["text", "intent"]].rename(columns={"intent": "expected"})
+        shown = _paged(len(rows), page, _CASES_A_PAGE, lambda part: rows[part])
+    else:
+        at = _found(found, change, group, moved)
+        shown = _paged(len(at), page, _CASES_A_PAGE, lambda part: found.side_by_side(at[part]))
+    return shown | {"change": change, "counts": counts}
+
+
+@action(when_read_only=True, slow=True)
+def board(call: Call, runs: list[int]) -> dict[str, Any]:
+    ids, ranked = _ranked(call, runs)
+    rows = ranked.table.assign(id=[ids[place] for place in ranked.table.index])
+    return {"sentence": ranked.sentence, "notes": ranked.notes, "rows": rows}
+
+
+@action(when_read_only=True, slow=True)
+def download(
+    call: Call, pair: Pair, frame: Literal["groups", "traffic", "cases"], by: str = "intent"
+) -> File:
+    found = _compared(call, pair)
+    if frame == "groups":
+        return _file(call, pair, f"by {by}", _grouped(found, by))
+    return _file(call, pair, frame, getattr(found, frame))
+
+
+@action(when_read_only=True, slow=True)
+def download_cases(call: Call, pair: Pair, change: str, group: Names, moved: Names) -> File:
+    found = _compared(call, pair)
+    rows = found.dropped if change == "dropped" else found.side_by_side(_found(found, change, group, moved))
+    return _file(call, pair, change, rows)
+
+
+@action(when_read_only=True, slow=True)
+def download_board(call: Call, runs: list[int]) -> File:
+    return File("Leaderboard.csv", csv_bytes(_ranked(call, runs)[1].table))
+
+
+def _compared(call: Call, pair: Pair) -> Comparison:
+    if pair[0] == pair[1]:
+        raise SuiteError("Choose two different runs.")
+    return call.state(_LatestPair).of(call, pair, lambda runs: compare(*runs))
+
+
+def _ranked(call: Call, runs: list[int]) -> tuple[list[int], Leaderboard]:
+    """The run stored last comes last, so its labels are the ones that count."""
+    if not 2 <= len(ids := sorted(set(runs))) <= _MOST_RUNS:
+        raise SuiteError(f"Tick at least 2 runs, and at most {_MOST_RUNS}.")
+    return ids, call.state(_LatestBoard).of(call, ids, leaderboard)
+
+
+def _grouped(found: Comparison, by: str) -> pd.DataFrame:
+    try:
+        return found.by(by)
+    except ValueError as error:
+        raise SuiteError(str(error)) from None
+
+
+def _found(found: Comparison, change: str, group: Names, moved: Names) -> Array:
+    try:
+        return found.find(change, group=group, moved=moved)
+    except ValueError as error:
+        raise SuiteError(str(error)) from None
+
+
+def _paged(total: int, page: int, size: int, rows: Callable[[slice], pd.DataFrame]) -> dict[str, Any]:
+    last = max(math.ceil(total / size) - 1, 0)
+    page = min(max(page, 0), last)
+    first = page * size
+    return {
+        "rows": rows(slice(first, first + size)),
+        "page": page,
+        "last": last,
+        "first": first,
+        "total": total,
+    }
+
+
+def _file(call: Call, pair: Pair, name: str, table: pd.DataFrame) -> File:
+    call.progress("Writing the file…", None)
+    return File(f"Run {pair[1]} against run {pair[0]}, {name}.csv", csv_bytes(table))

@@ -1,48 +1,39 @@
-/** Two runs of a suite: the verdict, a chart of what changed, and the utterances behind a bar. */
+/** Is one run of a suite better than another? Two runs in detail, or several as a leaderboard. */
 
-import { div, emptyState, make, span } from "../../shared/dom.js";
-import { counted } from "../../shared/format.js";
-import { pageChart } from "../chart.js";
-import { bar, card, cell, dropdown, field, grid, heading, keyed, redraw, toolbar } from "../kit.js";
-import { detailsOf, titleOf } from "../runs/words.js";
+import { div, emptyState, fill, span } from "../../shared/dom.js";
+import { card } from "../kit.js";
+import { boardView } from "./board.js";
+import { pairView } from "./pair.js";
 
 /** @param {import("../page.js").Page} page */
 export async function comparePage(page) {
-  /** @type {any[]} */
-  const runs = await page.ask("compare.offer", { suite: page.place.suite });
-  if (runs.length < 2) return page.element.append(card(emptyState("Nothing to compare yet", span("", "Finish two runs of this suite first."))));
-  const published = runs.find((run) => run.version === "published");
-  const draft = published && runs.find((run) => run.version === "development" && run.target === published.target);
-  /** @type {[string, string][]} */
-  const options = runs.map((run) => [String(run.id), `Run ${run.id} · ${titleOf(run)} ${detailsOf(run)}`]);
-  const change = () => page.attempt(judge);
-  const [a, b] = (draft ? [published, draft] : [runs[1], runs[0]]).map((run) => dropdown(options, String(run.id), { change }));
-  const [verdict, list, by] = [div("stack"), div("stack"), dropdown([], null, { change })];
-  const chart = pageChart(page, { label: "Fixed and broken cases", click: (mark) => show(mark.change, [by.value, mark.name]) });
+  const { suite } = page.place;
+  const offer = await page.ask("compare.offer", { suite });
+  if (offer.runs.length < 2) {
+    const has = `A comparison needs two finished runs, and this suite has ${offer.runs.length ? "one" : "none"}.`;
+    const advice = page.readOnly ? "Come back when it has been run again." : "Run it against another version of your bot, or again after a change.";
+    const start = !page.readOnly && page.link({ page: "runs", suite }, "button primary", "Run this suite");
+    return fill(page.element, card(emptyState("Nothing to compare yet", span("", `${has} ${advice}`), start)));
+  }
+  const specs = page.ask("compare.specs", {}, { quiet: true });
+  const pair = pairView(page, offer, specs.then((found) => found.changes));
+  const board = boardView(page, offer, specs.then((found) => found.board), (ids) => {
+    reveal(pair);
+    buttons[0].focus();
+    return pair.show(ids);
+  });
+  const views = [pair, board];
+  const buttons = ["Two runs", "Leaderboard"].map((label, place) => page.button(label, () => reveal(views[place]).show()));
 
-  async function judge() {
-    for (const stale of [verdict, list]) redraw(stale);
-    chart.element.style.display = "none";
-    const found = await page.ask("compare.judge", { a: Number(a.value), b: Number(b.value), by: by.value || null });
-    redraw(by, ...found.groupings.map((/** @type {string} */ each) => new Option(each, each, false, each === found.by)));
-    const tone = found.verdict === "same" ? "info" : found.verdict === "better" ? "right" : "wrong";
-    redraw(verdict, bar(tone, make("strong", "", {}, found.sentence), found.notes.join(" ")));
-    chart.element.style.cssText = found.marks.length ? `height: ${found.marks.length * 24 + 60}px` : "display: none";
-    await show("broke", null);
-    page.attempt(() => chart.show(found.spec, found.marks));
+  /** @param {(typeof views)[number]} chosen */
+  function reveal(chosen) {
+    for (const [place, view] of views.entries()) {
+      view.element.hidden = view !== chosen;
+      buttons[place].ariaPressed = String(view === chosen);
+    }
+    return chosen;
   }
 
-  /** @param {string} kind @param {string[] | null} group */
-  async function show(kind, group) {
-    const { total, rows } = await page.ask("compare.cases", { change: kind, group });
-    const lines = rows.map((/** @type {any} */ row) =>
-      make("tr", "", {}, cell("", row.text), cell("", row.expected_response ?? row.expected), ...["a", "b"].map((side) =>
-        cell("", row[`response_${side}`] ?? row[`predicted_${side}`], div("muted", row[`why_${side}`])))));
-    const title = heading(`${counted(total, "case")} ${kind}${group ? ` in ${group[1]}` : ""}`, total > rows.length && `The first ${rows.length}`);
-    const buttons = ["broke", "fixed"].map((each) => keyed(each, page.button(each === "broke" ? "All that broke" : "All fixed", () => show(each, null))));
-    redraw(list, toolbar(title, ...buttons), total > 0 && card(grid(["Utterance", "Expected", "Before", "After"], lines)));
-  }
-
-  page.element.append(toolbar(field("Before", a), field("After", b), field("Count by", by)), page.alert, verdict, chart.element, list);
-  await page.attempt(judge);
+  fill(page.element, div("compare-choices", ...buttons), page.alert, pair.element, board.element);
+  await page.attempt(() => reveal(pair).show());
 }
