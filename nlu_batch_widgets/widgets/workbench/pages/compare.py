@@ -9,7 +9,6 @@ from typing import Any, Generic, Literal, TypeVar
 import pandas as pd
 
 from ....analysis.comparison import Comparison, Leaderboard, compare, leaderboard
-from ....charts.comparison import change_bars, live_changes_chart, live_leaderboard_chart
 from ....errors import SuiteError
 from ....formats.table_writing import csv_bytes
 from ....frames import Array
@@ -96,6 +95,8 @@ def specs(call: Call) -> dict[str, Any]:
 
 @cache
 def _specs() -> dict[str, Any]:
+    from ....charts.comparison import live_changes_chart, live_leaderboard_chart
+
     charts = {"changes": live_changes_chart(), "board": live_leaderboard_chart()}
     return {name: chart.to_dict(validate=False) for name, chart in charts.items()}
 
@@ -108,6 +109,8 @@ def judge(call: Call, pair: Pair) -> dict[str, Any]:
 
 @action(when_read_only=True, slow=True)
 def groups(call: Call, pair: Pair, by: str, page: int) -> dict[str, Any]:
+    from ....charts.comparison import change_bars
+
     found = _compared(call, pair)
     table = _grouped(found, by)
     named = table.rename(columns={table.columns[0]: "name"})

@@ -21,7 +21,7 @@ export function groupsPanel(page, pair, spec, open) {
   const chart = pageChart(page, { label: "Fixed and broken cases", click: (mark) => open({ group: [by.value, mark.name], change: mark.change }) });
   const table = div("compare-table");
   const save = csvButton(page, "what was fixed and what broke", () => page.download("compare.download", { pair: pair(), frame: "groups", by: by.value }));
-  const title = heading("What was fixed and what broke", "Click a bar or a row for its utterances. Pale bars are within noise.");
+  const title = heading("What was fixed and what broke", "Click a bar or a row for its utterances. Faint bars are within noise.");
   const element = card(toolbar(title, div("compare-by", by), save), div("compare-split", chart.element, table));
 
   /** @param {number} to */
@@ -33,7 +33,7 @@ export function groupsPanel(page, pair, spec, open) {
       openingRow(page, cellText(row.name), () => open({ group: [grouping, row.name] }), cell("numeric", whole(row.paired)), ...changeCells(row),
         cell("numeric", percent(row.before)), cell("numeric", percent(row.after)), cell("", verdictPill(row.verdict))));
     redraw(table, grid([titleOf(grouping), ...numeric("Cases", "Broke", "Fixed", "Before", "After"), "Verdict"], rows), pages(page, reply, turn));
-    drawRows(page, chart, spec, reply.marks, 23);
+    drawRows(page, chart, spec, reply.marks, 21);
   }
 
   return {

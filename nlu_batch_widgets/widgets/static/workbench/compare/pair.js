@@ -36,8 +36,9 @@ export function pairView(page, { runs, release }, spec) {
       const found = await ask("compare.judge", { pair: ids });
       if (!found) return;
       showVerdict(found);
+      body.hidden = false;
       await Promise.all([groups.show(found.groupings), traffic.show(), utterances.show({})]);
-      body.hidden = body.inert = false;
+      body.inert = false;
     } catch (error) {
       body.hidden = true;
       throw error;

@@ -57,7 +57,7 @@ const words = (text, classes = "") => !!text && make("div", classes, { dir: "aut
 function line(row) {
   const sides = ["a", "b"].map((side) => {
     const [intent, confidence, why] = ["predicted", "confidence", "why"].map((name) => row[`${name}_${side}`]);
-    const said = intent && div("", make("bdi", why ? "compare-broke" : "", {}, intent), confidence != null && span("muted", ` ${Number(confidence.toFixed(3))}`));
+    const said = intent && div("", make("bdi", why ? "compare-broke" : "", {}, intent), confidence != null && make("span", "note compare-confidence", { title: "Confidence" }, ` ${confidence.toFixed(3)}`));
     return cell("", said, words(row[`response_${side}`]), words(why, "note"));
   });
   return make("tr", "", {}, cell("", words(row.text)), cell("", words(row.expected), words(row.expected_response), row.relabelled && span("pill", "relabelled")), ...sides);
