@@ -4,7 +4,7 @@ from typing import Any
 
 import altair as alt
 
-# The same names and values as in widgets/static/shared/theme.css.
+# The same names and values as in widgets/static/common/theme.css.
 LIGHT = {
     "surface": "#ffffff",
     "line": "#e2e5eb",

@@ -26,7 +26,7 @@ def script(folder: str) -> str:
 
 
 def _texts(folder: str, pattern: str) -> dict[str, str]:
-    paths = [path for name in ("shared", folder) for path in sorted((STATIC / name).rglob(pattern))]
+    paths = [path for name in ("common", folder) for path in sorted((STATIC / name).rglob(pattern))]
     return {path.relative_to(STATIC).as_posix(): path.read_text(encoding="utf-8") for path in paths}
 
 

@@ -1,9 +1,9 @@
 /** An answer in the table and under its opened row: expected beside actual, the checks, and its conversation. */
 
-import { block, div, make, name, span, stateMark } from "../shared/dom.js";
-import { utterance } from "../shared/utterance.js";
+import { block, div, make, name, span, stateMark } from "../common/dom.js";
+import { utterance } from "../common/utterance.js";
 
-/** @import { Child } from "../shared/dom.js" */
+/** @import { Child } from "../common/dom.js" */
 /** @import { Answer, AnswerDetails, Check, Row, Turn } from "./types.js" */
 
 /** @param {Row} row @param {Answer} answer @returns {Record<string, Child[]>} */

@@ -1,8 +1,8 @@
 /** The Answers tab: each method's pass rate, beside the distributions of those that give scores. */
 
 import { distribution } from "./distribution.js";
-import { button, div, make, name, span, stateMark } from "../shared/dom.js";
-import { percent, whole } from "../shared/format.js";
+import { button, div, make, name, span, stateMark } from "../common/dom.js";
+import { percent, whole } from "../common/format.js";
 
 /** @import { Kernel } from "./kernel.js" */
 /** @import { MethodTally, Part, State } from "./types.js" */

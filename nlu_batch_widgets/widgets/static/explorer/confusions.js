@@ -1,9 +1,9 @@
 /** The Confusions tab: the worst pairs, and a matrix of the intents in them. */
 
-import { changeDetector, div, emptyState, fill, make, name, span } from "../shared/dom.js";
-import { counted, whole } from "../shared/format.js";
+import { changeDetector, div, emptyState, fill, make, name, span } from "../common/dom.js";
+import { counted, whole } from "../common/format.js";
 import { choiceList } from "./list.js";
-import { LiveChart } from "../shared/vega.js";
+import { LiveChart } from "../common/vega.js";
 
 /** @import { Kernel } from "./kernel.js" */
 /** @import { Part, State } from "./types.js" */

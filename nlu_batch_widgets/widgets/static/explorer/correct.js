@@ -1,6 +1,6 @@
 /** A row's controls for correcting its labels. The page around the Explorer hears of a click, and does the work. */
 
-import { div, icon, make } from "../shared/dom.js";
+import { div, icon, make } from "../common/dom.js";
 
 /** @import { Correction, Offer, Row } from "./types.js" */
 

@@ -1,11 +1,11 @@
 /** One case in full: under its opened row, or in short over its point. */
 
 import { answerBlocks } from "./answer-cells.js";
-import { block, div, icon, make, name, span } from "../shared/dom.js";
-import { confidence, shareOfRange } from "../shared/format.js";
-import { utterance } from "../shared/utterance.js";
+import { block, div, icon, make, name, span } from "../common/dom.js";
+import { confidence, shareOfRange } from "../common/format.js";
+import { utterance } from "../common/utterance.js";
 
-/** @import { Child } from "../shared/dom.js" */
+/** @import { Child } from "../common/dom.js" */
 /** @import { About, Details, Pairing, Rank } from "./types.js" */
 
 /** @param {Details} details @param {About} about @param {Child} neighbours */

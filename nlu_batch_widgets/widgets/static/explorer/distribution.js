@@ -1,8 +1,8 @@
 /** One method's scores: a histogram whose bins can be chosen, over a slider for its pass score. */
 
-import { button, changeDetector, div, fill, make, name, span } from "../shared/dom.js";
-import { whole } from "../shared/format.js";
-import { LiveChart } from "../shared/vega.js";
+import { button, changeDetector, div, fill, make, name, span } from "../common/dom.js";
+import { whole } from "../common/format.js";
+import { LiveChart } from "../common/vega.js";
 
 /** @import { Kernel } from "./kernel.js" */
 /** @import { Method, MethodTally, Part } from "./types.js" */

@@ -1,7 +1,7 @@
 /** The filter panel: every intent and entity, worst first, with how many of its tests passed. */
 
-import { changeDetector, div, icon, name, searchBox, span } from "../shared/dom.js";
-import { whole } from "../shared/format.js";
+import { changeDetector, div, icon, name, searchBox, span } from "../common/dom.js";
+import { whole } from "../common/format.js";
 import { choiceList } from "./list.js";
 
 /** @import { Kernel } from "./kernel.js" */

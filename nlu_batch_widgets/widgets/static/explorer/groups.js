@@ -1,7 +1,7 @@
 /** The Groups tab: the results by a column of the suite's own, with a row that narrows the whole screen. */
 
-import { changeDetector, div, make, searchBox, span } from "../shared/dom.js";
-import { whole } from "../shared/format.js";
+import { changeDetector, div, make, searchBox, span } from "../common/dom.js";
+import { whole } from "../common/format.js";
 import { scoreGrid } from "./score-grid.js";
 
 /** @import { Kernel } from "./kernel.js" */

@@ -1,7 +1,7 @@
 /** What was run, the headline figures, and the threshold slider. */
 
-import { button, changeDetector, div, fill, filterChip, make, name, span, statusBadge } from "../shared/dom.js";
-import { cellText, counted, shareOfRange, whole } from "../shared/format.js";
+import { button, changeDetector, div, fill, filterChip, make, name, span, statusBadge } from "../common/dom.js";
+import { cellText, counted, shareOfRange, whole } from "../common/format.js";
 
 /** @import { Kernel } from "./kernel.js" */
 /** @import { About, Figure, Part, State } from "./types.js" */

@@ -1,6 +1,6 @@
 /** A list to choose from, of any length: only the rows in sight exist, and the arrow keys move through all. */
 
-import { div, make } from "../shared/dom.js";
+import { div, make } from "../common/dom.js";
 
 /**
  * @typedef {object} Item

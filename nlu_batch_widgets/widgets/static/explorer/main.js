@@ -2,7 +2,7 @@
 
 import { answersTab } from "./answers.js";
 import { confusionsTab } from "./confusions.js";
-import { changeDetector, div, make } from "../shared/dom.js";
+import { changeDetector, div, make } from "../common/dom.js";
 import { groupsTab } from "./groups.js";
 import { headline } from "./headline.js";
 import { Kernel } from "./kernel.js";

@@ -1,11 +1,11 @@
 /** The quadrant chart itself. Vega draws the marks; rings, boxes and tooltips lie over it and cost no redraw. */
 
 import { caseTooltip } from "./details.js";
-import { changeDetector, div, fill, make, span } from "../shared/dom.js";
-import { counted } from "../shared/format.js";
+import { changeDetector, div, fill, make, span } from "../common/dom.js";
+import { counted } from "../common/format.js";
 import { WHOLE_CHART, boxOf, markAt, readMarks } from "./geometry.js";
 import { listenForGestures } from "./gestures.js";
-import { LiveChart } from "../shared/vega.js";
+import { LiveChart } from "../common/vega.js";
 
 /** @import { Mark } from "./geometry.js" */
 /** @import { Kernel } from "./kernel.js" */

@@ -1,8 +1,8 @@
 /** The Quadrants tab: the chart, its four section names, and the filter panel beside it. */
 
-import { button, div, emptyState, fill, icon, iconButton, span } from "../shared/dom.js";
+import { button, div, emptyState, fill, icon, iconButton, span } from "../common/dom.js";
 import { filterPanel } from "./filters.js";
-import { whole } from "../shared/format.js";
+import { whole } from "../common/format.js";
 import { WHOLE_CHART, zoomOf } from "./geometry.js";
 import { zoomedAtCentre } from "./gestures.js";
 import { quadrantPlot } from "./plot.js";

@@ -3,11 +3,11 @@
 import { answerCells } from "./answer-cells.js";
 import { correctionControls } from "./correct.js";
 import { caseDetails, confidenceMeter } from "./details.js";
-import { fill, make, span, stateMark } from "../shared/dom.js";
+import { fill, make, span, stateMark } from "../common/dom.js";
 import { neighbours } from "./training.js";
-import { utterance } from "../shared/utterance.js";
+import { utterance } from "../common/utterance.js";
 
-/** @import { Child } from "../shared/dom.js" */
+/** @import { Child } from "../common/dom.js" */
 /** @import { Kernel } from "./kernel.js" */
 /** @import { About, Row } from "./types.js" */
 

@@ -1,7 +1,7 @@
 /** A sortable table of names and their figures, whose rows are chosen like those of any list. */
 
-import { button, div, fill, name, span } from "../shared/dom.js";
-import { cellText, percent, rate, whole } from "../shared/format.js";
+import { button, div, fill, name, span } from "../common/dom.js";
+import { cellText, percent, rate, whole } from "../common/format.js";
 import { choiceList } from "./list.js";
 
 /** @typedef {{columns: string[], rows: any[][]}} Scores */

@@ -1,6 +1,6 @@
 /** The Intents and Entities tabs: the report's table, with a row that filters the utterances. */
 
-import { changeDetector, div, emptyState, fill, searchBox, span } from "../shared/dom.js";
+import { changeDetector, div, emptyState, fill, searchBox, span } from "../common/dom.js";
 import { scoreGrid } from "./score-grid.js";
 
 /** @import { Kernel } from "./kernel.js" */

@@ -1,7 +1,7 @@
 /** The utterance table. It holds one page; the rest stays in the kernel. */
 
-import { button, changeDetector, div, emptyState, fill, filterChip, icon, iconButton, make, searchBox, span } from "../shared/dom.js";
-import { counted, whole } from "../shared/format.js";
+import { button, changeDetector, div, emptyState, fill, filterChip, icon, iconButton, make, searchBox, span } from "../common/dom.js";
+import { counted, whole } from "../common/format.js";
 import { focusKeeper } from "./correct.js";
 import { tableRow } from "./row.js";
 

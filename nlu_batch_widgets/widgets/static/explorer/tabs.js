@@ -1,6 +1,6 @@
 /** The tab bar, and the panel of the open tab. A tab is built when it is first opened. */
 
-import { button, div, make } from "../shared/dom.js";
+import { button, div, make } from "../common/dom.js";
 
 /** @import { Kernel } from "./kernel.js" */
 /** @import { Part } from "./types.js" */

@@ -1,7 +1,7 @@
 /** What the training data says: the leak warning, the tab of advice, and the examples beside a mistake. */
 
-import { block, button, changeDetector, div, emptyState, fill, icon, make, name, span } from "../shared/dom.js";
-import { counted, whole } from "../shared/format.js";
+import { block, button, changeDetector, div, emptyState, fill, icon, make, name, span } from "../common/dom.js";
+import { counted, whole } from "../common/format.js";
 
 /** @import { Kernel } from "./kernel.js" */
 /** @import { Example, Part, State, Step } from "./types.js" */

@@ -1,7 +1,7 @@
 /** Any of our Altair charts in a page: as large as its element, themed, with tooltips and clicks. */
 
-import { div, fill, make, span } from "../shared/dom.js";
-import { LiveChart } from "../shared/vega.js";
+import { div, fill, make, span } from "../common/dom.js";
+import { LiveChart } from "../common/vega.js";
 
 /** @import { Page } from "./page.js" */
 

@@ -1,9 +1,9 @@
 /** Dialogs and menus. The browser's own keep the focus inside, and close on Escape. */
 
-import { button, div, make } from "../shared/dom.js";
+import { button, div, make } from "../common/dom.js";
 import { failureBar } from "./kit.js";
 
-/** @import { Child } from "../shared/dom.js" */
+/** @import { Child } from "../common/dom.js" */
 /** @import { Page } from "./page.js" */
 
 /**

@@ -1,6 +1,6 @@
 /** Getting files from the reader. */
 
-import { make } from "../shared/dom.js";
+import { make } from "../common/dom.js";
 
 /** Open the browser's file chooser. @returns {Promise<File[]>} Empty if it was dismissed. */
 export function chooseFiles() {

@@ -1,9 +1,9 @@
 /** The parts that pages are made of. Their looks are in kit.css. */
 
-import { div, icon, iconButton, make, span } from "../shared/dom.js";
-import { whole } from "../shared/format.js";
+import { div, icon, iconButton, make, span } from "../common/dom.js";
+import { whole } from "../common/format.js";
 
-/** @import { Child } from "../shared/dom.js" */
+/** @import { Child } from "../common/dom.js" */
 /** @import { Progress } from "./kernel.js" */
 
 /** @param {Child[]} children */

@@ -1,10 +1,10 @@
 /** All that a page can do. It lasts until the reader goes elsewhere. */
 
-import { div, icon, make } from "../shared/dom.js";
+import { div, icon, make } from "../common/dom.js";
 import { failureBar } from "./kit.js";
 import { addressOf, ownsAddress } from "./places.js";
 
-/** @import { Child } from "../shared/dom.js" */
+/** @import { Child } from "../common/dom.js" */
 /** @import { Options } from "./kernel.js" */
 /** @import { Place } from "./places.js" */
 /** @import { Shell } from "./shell.js" */

@@ -1,6 +1,6 @@
 /** The frame around every page: the top bar, going from page to page, waiting, and passing news. */
 
-import { div, fill, iconButton, make } from "../shared/dom.js";
+import { div, fill, iconButton, make } from "../common/dom.js";
 import { confirmed } from "./dialogs.js";
 import { Kernel } from "./kernel.js";
 import { bar, progressBar } from "./kit.js";

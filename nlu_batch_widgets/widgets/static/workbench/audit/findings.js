@@ -1,7 +1,7 @@
 /** A page of one kind of finding, each with its rows side by side and its fix. */
 
-import { div, make, name, span } from "../../shared/dom.js";
-import { counted, whole } from "../../shared/format.js";
+import { div, make, name, span } from "../../common/dom.js";
+import { counted, whole } from "../../common/format.js";
 import { card, heading, keyed, pager, toolbar } from "../kit.js";
 
 /** @import { Page } from "../page.js" */

@@ -1,7 +1,7 @@
 /** A suite's audit: what it is checked against, the kinds of finding, and the findings of one kind. */
 
-import { div, emptyState, make, span } from "../../shared/dom.js";
-import { counted, percent, whole } from "../../shared/format.js";
+import { div, emptyState, make, span } from "../../common/dom.js";
+import { counted, percent, whole } from "../../common/format.js";
 import { bar, card, dropdown, field, keyed, redraw, tick, toolbar } from "../kit.js";
 import { findingList } from "./findings.js";
 

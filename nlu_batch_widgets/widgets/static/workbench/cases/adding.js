@@ -1,7 +1,7 @@
 /** The box for new cases, an utterance a line. What they expect is kept for the next lot. */
 
-import { div, make, span } from "../../shared/dom.js";
-import { counted } from "../../shared/format.js";
+import { div, make, span } from "../../common/dom.js";
+import { counted } from "../../common/format.js";
 import { field, textArea, tick } from "../kit.js";
 import { answerControls, contextControls, elements, intentsControl, lead, section } from "./controls.js";
 

@@ -1,7 +1,7 @@
 /** Where a colleague changed the same thing: theirs beside yours, to choose from. */
 
-import { div, make, name, span } from "../../shared/dom.js";
-import { counted, whole } from "../../shared/format.js";
+import { div, make, name, span } from "../../common/dom.js";
+import { counted, whole } from "../../common/format.js";
 import { bar, keyed, redraw, toolbar } from "../kit.js";
 import { labelFacts } from "./labels.js";
 import { whenChanged } from "./session.js";

@@ -1,6 +1,6 @@
 /** The controls for a case's fields. Each shows a record, and reads back the fields that it stands for. */
 
-import { button, div, fill, make, span } from "../../shared/dom.js";
+import { button, div, fill, make, span } from "../../common/dom.js";
 import { dropdown, field, textArea, textInput, tick } from "../kit.js";
 import { whenChanged } from "./session.js";
 
@@ -142,7 +142,7 @@ export const answerControls = (session) => [
   methodsControl(session, "Test methods", "With none ticked, the suite's own methods apply."),
 ];
 
-/** A part of a form that folds away. @param {string} title @param {import("../../shared/dom.js").Child[]} children */
+/** A part of a form that folds away. @param {string} title @param {import("../../common/dom.js").Child[]} children */
 export const section = (title, ...children) => make("details", "cases-section", {}, make("summary", "", {}, title), div("stack", ...children));
 
 /** Unfold the answer's part of a form, and put it straight after the utterance.

@@ -1,7 +1,7 @@
 /** The open case. Its controls are made once, so that a reply from the kernel never interrupts typing. */
 
-import { button, div, fill, iconButton, make, name, span } from "../../shared/dom.js";
-import { whole } from "../../shared/format.js";
+import { button, div, fill, iconButton, make, name, span } from "../../common/dom.js";
+import { whole } from "../../common/format.js";
 import { formDialog } from "../dialogs.js";
 import { field, keyed, redraw, textInput, toolbar } from "../kit.js";
 import { answerControls, chainControl, contextControls, elements, flagControl, intentsControl, lead, section, textControl } from "./controls.js";

@@ -1,7 +1,7 @@
 /** Which cases are listed. The search is in the address, so that a reload or a link finds them again. */
 
-import { div, fill, searchBox } from "../../shared/dom.js";
-import { whole } from "../../shared/format.js";
+import { div, fill, searchBox } from "../../common/dom.js";
+import { whole } from "../../common/format.js";
 import { dropdown, tick } from "../kit.js";
 import { whenChanged } from "./session.js";
 

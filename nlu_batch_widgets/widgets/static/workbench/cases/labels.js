@@ -1,6 +1,6 @@
 /** A case's entity labels: the words to pick from, the form for one label, and the list. */
 
-import { button, div, fill, iconButton, make, name, span } from "../../shared/dom.js";
+import { button, div, fill, iconButton, make, name, span } from "../../common/dom.js";
 import { dropdown, field, keyed, redraw, textInput } from "../kit.js";
 import { listOf } from "./controls.js";
 import { whenChanged } from "./session.js";

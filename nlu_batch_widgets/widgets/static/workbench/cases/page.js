@@ -1,6 +1,6 @@
 /** The case editor: a list of cases, and beside it the open one or the box for new ones. */
 
-import { div } from "../../shared/dom.js";
+import { div } from "../../common/dom.js";
 import { formDialog } from "../dialogs.js";
 import { failureBar } from "../kit.js";
 import { addBox } from "./adding.js";

@@ -1,7 +1,7 @@
 /** What is not saved yet, and the buttons that act on all of it. */
 
-import { div, make } from "../../shared/dom.js";
-import { whole } from "../../shared/format.js";
+import { div, make } from "../../common/dom.js";
+import { whole } from "../../common/format.js";
 import { confirmed } from "../dialogs.js";
 
 /** @import { Session } from "./session.js" */

@@ -1,6 +1,6 @@
 /** The page's end of the kernel's editor. Requests go one at a time, so that edits arrive in order. */
 
-import { changeDetector } from "../../shared/dom.js";
+import { changeDetector } from "../../common/dom.js";
 
 /** @import { Page } from "../page.js" */
 /** @typedef {{isTyping: () => boolean, commit: () => Promise<unknown>, reset: () => unknown, ofCase?: boolean}} Input Holds typing. */

@@ -1,7 +1,7 @@
 /** A page of cases, and what can be done to those that are selected. */
 
-import { button, div, emptyState, iconButton, make, name, span } from "../../shared/dom.js";
-import { counted, whole } from "../../shared/format.js";
+import { button, div, emptyState, iconButton, make, name, span } from "../../common/dom.js";
+import { counted, whole } from "../../common/format.js";
 import { formDialog } from "../dialogs.js";
 import { card, cell, grid, keyed, pager, redraw, toolbar } from "../kit.js";
 import { intentsControl } from "./controls.js";

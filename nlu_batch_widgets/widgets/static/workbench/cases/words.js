@@ -1,6 +1,6 @@
 /** An utterance with its labels drawn on it. Offsets count code points, as Python does. */
 
-import { make, span } from "../../shared/dom.js";
+import { make, span } from "../../common/dom.js";
 
 /** @typedef {{start: number, end: number}} Stretch */
 

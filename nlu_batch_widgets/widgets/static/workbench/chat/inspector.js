@@ -1,6 +1,6 @@
 /** One turn of the chat: what the target made of it, and what it should have. */
 
-import { block, div, make, name, span } from "../../shared/dom.js";
+import { block, div, make, name, span } from "../../common/dom.js";
 import { field, textArea, textInput, tick } from "../kit.js";
 
 const NO_INTENT = "None";

@@ -1,8 +1,8 @@
 /** The test chat. */
 
-import { div, emptyState, fill, make, name, span } from "../../shared/dom.js";
-import { counted } from "../../shared/format.js";
-import { utterance } from "../../shared/utterance.js";
+import { div, emptyState, fill, make, name, span } from "../../common/dom.js";
+import { counted } from "../../common/format.js";
+import { utterance } from "../../common/utterance.js";
 import { confirmed, formDialog } from "../dialogs.js";
 import { card, dropdown, field, heading, keyed, redraw, textInput, toolbar } from "../kit.js";
 import { BUILT_IN, targetChooser } from "../runs/chooser.js";

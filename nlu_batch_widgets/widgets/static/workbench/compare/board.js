@@ -1,7 +1,7 @@
 /** Several runs in order. A click compares one with the leader. */
 
-import { div, make, span } from "../../shared/dom.js";
-import { percent, whole } from "../../shared/format.js";
+import { div, make, span } from "../../common/dom.js";
+import { percent, whole } from "../../common/format.js";
 import { pageChart } from "../chart.js";
 import { bar, card, cell, grid, heading, redraw, tick, toolbar } from "../kit.js";
 import { csvButton, drawRows, latestOnly, nameOf, numeric, openingRow, points, verdictPill } from "./parts.js";

@@ -1,7 +1,7 @@
 /** Where two runs differ: group by group, and which intent took whose traffic. */
 
-import { div, make } from "../../shared/dom.js";
-import { cellText, percent, whole } from "../../shared/format.js";
+import { div, make } from "../../common/dom.js";
+import { cellText, percent, whole } from "../../common/format.js";
 import { pageChart } from "../chart.js";
 import { card, cell, dropdown, grid, heading, redraw, toolbar } from "../kit.js";
 import { changeCells, csvButton, drawRows, latestOnly, numeric, openingRow, pages, verdictPill } from "./parts.js";

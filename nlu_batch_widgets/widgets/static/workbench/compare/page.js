@@ -1,6 +1,6 @@
 /** Is one run of a suite better than another? Two runs in detail, or several as a leaderboard. */
 
-import { div, emptyState, fill, span } from "../../shared/dom.js";
+import { div, emptyState, fill, span } from "../../common/dom.js";
 import { card } from "../kit.js";
 import { boardView } from "./board.js";
 import { pairView } from "./pair.js";

@@ -1,7 +1,7 @@
 /** Two runs: the verdict, its counts, where they differ, and the utterances behind each figure. */
 
-import { div, make, span } from "../../shared/dom.js";
-import { percent, whole } from "../../shared/format.js";
+import { div, make, span } from "../../common/dom.js";
+import { percent, whole } from "../../common/format.js";
 import { bar, card, dropdown, field, keyed, redraw } from "../kit.js";
 import { groupsPanel, trafficPanel } from "./breakdowns.js";
 import { latestOnly, nameOf } from "./parts.js";

@@ -1,11 +1,11 @@
 /** What the Compare tab's panels share. */
 
-import { div, make, span } from "../../shared/dom.js";
-import { whole } from "../../shared/format.js";
+import { div, make, span } from "../../common/dom.js";
+import { whole } from "../../common/format.js";
 import { cell, keyed, pager } from "../kit.js";
 import { detailsOf, titleOf } from "../runs/words.js";
 
-/** @import { Child } from "../../shared/dom.js" */
+/** @import { Child } from "../../common/dom.js" */
 /** @import { Page } from "../page.js" */
 /** @typedef {{group?: string[], moved?: string[], change?: string}} Scope Which utterances to list. */
 

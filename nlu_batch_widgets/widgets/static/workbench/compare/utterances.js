@@ -1,7 +1,7 @@
 /** The utterances behind a figure, with what each run said side by side. */
 
-import { div, make, span } from "../../shared/dom.js";
-import { cellText, whole } from "../../shared/format.js";
+import { div, make, span } from "../../common/dom.js";
+import { cellText, whole } from "../../common/format.js";
 import { card, cell, grid, heading, keyed, redraw, toolbar } from "../kit.js";
 import { csvButton, latestOnly, pages } from "./parts.js";
 

@@ -1,6 +1,6 @@
 /** The form in which a suggestion is corrected before it joins the suite. */
 
-import { div, span } from "../../shared/dom.js";
+import { div, span } from "../../common/dom.js";
 import { covered } from "../cases/words.js";
 import { formDialog } from "../dialogs.js";
 import { field, textArea, textInput, tick } from "../kit.js";

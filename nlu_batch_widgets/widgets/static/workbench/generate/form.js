@@ -1,7 +1,7 @@
 /** What to ask the model for. Only the fields of the chosen kind are shown. */
 
-import { div, fill, make, span } from "../../shared/dom.js";
-import { counted, whole } from "../../shared/format.js";
+import { div, fill, make, span } from "../../common/dom.js";
+import { counted, whole } from "../../common/format.js";
 import { dropdown, field, textArea, textInput, tick } from "../kit.js";
 import { knowledgeFiles } from "./knowledge.js";
 

@@ -1,6 +1,6 @@
 /** The knowledge files of this tab. They go to the kernel as soon as they are chosen. */
 
-import { div, iconButton, name, span } from "../../shared/dom.js";
+import { div, iconButton, name, span } from "../../common/dom.js";
 import { acceptDrops, chooseFiles, sendFile } from "../files.js";
 import { failureBar, redraw } from "../kit.js";
 

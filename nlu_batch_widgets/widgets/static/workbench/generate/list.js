@@ -1,8 +1,8 @@
 /** The suggestions that wait for review, and those that were rejected. */
 
-import { button, div, emptyState, iconButton, make, name, span } from "../../shared/dom.js";
-import { counted, whole } from "../../shared/format.js";
-import { utterance } from "../../shared/utterance.js";
+import { button, div, emptyState, iconButton, make, name, span } from "../../common/dom.js";
+import { counted, whole } from "../../common/format.js";
+import { utterance } from "../../common/utterance.js";
 import { card, cell, grid, keyed, redraw } from "../kit.js";
 import { editSuggestion } from "./editing.js";
 

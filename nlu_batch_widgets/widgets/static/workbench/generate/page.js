@@ -1,7 +1,7 @@
 /** The Generate tab: ask the model for cases on one side, and review what it suggests on the other. */
 
-import { div, emptyState, fill, make, span } from "../../shared/dom.js";
-import { whole } from "../../shared/format.js";
+import { div, emptyState, fill, make, span } from "../../common/dom.js";
+import { whole } from "../../common/format.js";
 import { bar, card, keyed, problemList, progressBar, redraw } from "../kit.js";
 import { requestForm } from "./form.js";
 import { reviewList } from "./list.js";

@@ -1,7 +1,7 @@
 /** One file: its upload, what was found in it, and how it is to be stored. */
 
-import { div, icon, iconButton, make, name, span } from "../../shared/dom.js";
-import { counted } from "../../shared/format.js";
+import { div, icon, iconButton, make, name, span } from "../../common/dom.js";
+import { counted } from "../../common/format.js";
 import { uploadFile } from "../files.js";
 import { bar, failureBar, field, keyed, progressBar, redraw, textInput, tick } from "../kit.js";
 import { destination, readingChoices } from "./choices.js";

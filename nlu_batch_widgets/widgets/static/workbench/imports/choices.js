@@ -1,6 +1,6 @@
 /** The controls that say how a file is to be read. */
 
-import { div, make, name } from "../../shared/dom.js";
+import { div, make, name } from "../../common/dom.js";
 import { cell, dropdown, field, grid, keyed } from "../kit.js";
 
 /** @import { Choices, Column, Findings } from "./types.js" */

@@ -1,7 +1,7 @@
 /** Importing files. Nothing is stored until the reader presses Import. */
 
-import { div, emptyState, make } from "../../shared/dom.js";
-import { counted } from "../../shared/format.js";
+import { div, emptyState, make } from "../../common/dom.js";
+import { counted } from "../../common/format.js";
 import { acceptDrops, chooseFiles } from "../files.js";
 import { card, heading, toolbar } from "../kit.js";
 import { FileCard } from "./card.js";

@@ -1,10 +1,10 @@
 /** A file's first cases, as they were read. */
 
-import { div, make, span } from "../../shared/dom.js";
-import { counted } from "../../shared/format.js";
+import { div, make, span } from "../../common/dom.js";
+import { counted } from "../../common/format.js";
 import { cell, grid } from "../kit.js";
 
-/** @import { Child } from "../../shared/dom.js" */
+/** @import { Child } from "../../common/dom.js" */
 /** @import { Cases, PreviewRow } from "./types.js" */
 
 /** @param {Child[]} children */

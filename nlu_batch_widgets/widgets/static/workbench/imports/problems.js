@@ -1,7 +1,7 @@
 /** A file's problems, a page at a time. */
 
-import { div, fill, iconButton, make, span } from "../../shared/dom.js";
-import { whole } from "../../shared/format.js";
+import { div, fill, iconButton, make, span } from "../../common/dom.js";
+import { whole } from "../../common/format.js";
 
 /** @import { Page } from "../page.js" */
 

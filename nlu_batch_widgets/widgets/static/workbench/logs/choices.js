@@ -1,6 +1,6 @@
 /** The controls that say how a log is to be read. */
 
-import { div, make, name, span } from "../../shared/dom.js";
+import { div, make, name, span } from "../../common/dom.js";
 import { columnPicker, labelled } from "../imports/choices.js";
 import { field, keyed, textInput, tick } from "../kit.js";
 

@@ -1,7 +1,7 @@
 /** Suites from what a team already has: a conversation log, or the bot's training data. */
 
-import { div, emptyState, make, name, span } from "../../shared/dom.js";
-import { counted, whole } from "../../shared/format.js";
+import { div, emptyState, make, name, span } from "../../common/dom.js";
+import { counted, whole } from "../../common/format.js";
 import { acceptDrops, chooseFiles, uploadFile } from "../files.js";
 import { bar, card, dropdown, heading, keyed, problemList, progressBar, redraw, toolbar } from "../kit.js";
 import { logChoices } from "./choices.js";

@@ -1,11 +1,11 @@
 /** What the successful utterances and the themes share: a table of questions, and making a suite of them. */
 
-import { div, make, name, span } from "../../shared/dom.js";
-import { whole } from "../../shared/format.js";
+import { div, make, name, span } from "../../common/dom.js";
+import { whole } from "../../common/format.js";
 import { formDialog } from "../dialogs.js";
 import { cell, field, grid, textInput } from "../kit.js";
 
-/** @import { Child } from "../../shared/dom.js" */
+/** @import { Child } from "../../common/dom.js" */
 /** @import { Page } from "../page.js" */
 /** @import { Question } from "./types.js" */
 

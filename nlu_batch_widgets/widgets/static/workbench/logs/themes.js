@@ -1,7 +1,7 @@
 /** A log's themes: a bar and examples for each, its questions, and a suite of it. */
 
-import { div, make, name, span } from "../../shared/dom.js";
-import { counted, percent, whole } from "../../shared/format.js";
+import { div, make, name, span } from "../../common/dom.js";
+import { counted, percent, whole } from "../../common/format.js";
 import { card, cell, dropdown, field, grid, heading, textInput, tick, toolbar } from "../kit.js";
 import { questionTable, suiteDialog } from "./suites.js";
 

@@ -1,7 +1,7 @@
 /** Carries out the corrections that the Explorer's table asks for, one after another. */
 
-import { div, make } from "../../shared/dom.js";
-import { counted } from "../../shared/format.js";
+import { div, make } from "../../common/dom.js";
+import { counted } from "../../common/format.js";
 import { formDialog } from "../dialogs.js";
 import { field, textInput } from "../kit.js";
 

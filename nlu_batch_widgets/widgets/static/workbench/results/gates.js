@@ -1,7 +1,7 @@
 /** Whether the chosen run may ship: one button in the line of tools, and the checks behind it. */
 
-import { button, div, fill, make, span, stateMark } from "../../shared/dom.js";
-import { counted, whole } from "../../shared/format.js";
+import { button, div, fill, make, span, stateMark } from "../../common/dom.js";
+import { counted, whole } from "../../common/format.js";
 import { bar, cell, grid, keyed } from "../kit.js";
 
 /** @import { Page } from "../page.js" */

@@ -1,7 +1,7 @@
 /** One page of runs, newest first. */
 
-import { button, div, icon, iconButton, make, name, span, statusBadge } from "../../shared/dom.js";
-import { counted, percent, rate, whole } from "../../shared/format.js";
+import { button, div, icon, iconButton, make, name, span, statusBadge } from "../../common/dom.js";
+import { counted, percent, rate, whole } from "../../common/format.js";
 import { cell, grid, keyed, redraw, when } from "../kit.js";
 import { detailsOf, titleOf } from "../runs/words.js";
 

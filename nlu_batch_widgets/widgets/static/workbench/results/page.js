@@ -1,6 +1,6 @@
 /** The runs of a suite, or of the whole workspace, and the Explorer for the chosen one. */
 
-import { div, emptyState, fill } from "../../shared/dom.js";
+import { div, emptyState, fill } from "../../common/dom.js";
 import { pageChart } from "../chart.js";
 import { bar, card, failureBar, redraw } from "../kit.js";
 import { WHILE_RUNNING, runCard } from "../runs/card.js";

@@ -1,7 +1,7 @@
 /** The line above the Explorer: which run this is, its notes, and what can be done with it. */
 
-import { make, name, span } from "../../shared/dom.js";
-import { counted } from "../../shared/format.js";
+import { make, name, span } from "../../common/dom.js";
+import { counted } from "../../common/format.js";
 import { openMenu } from "../dialogs.js";
 import { keyed, when } from "../kit.js";
 import { notesButton } from "../runs/notes.js";

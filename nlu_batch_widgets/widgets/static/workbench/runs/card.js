@@ -1,7 +1,7 @@
 /** One run, live: how far it is, what it has found, and what can be done about it. */
 
-import { changeDetector, div, fill, make, name, span, statusBadge } from "../../shared/dom.js";
-import { percent, rate, whole } from "../../shared/format.js";
+import { changeDetector, div, fill, make, name, span, statusBadge } from "../../common/dom.js";
+import { percent, rate, whole } from "../../common/format.js";
 import { confirmed } from "../dialogs.js";
 import { keyed, redraw, when } from "../kit.js";
 import { notesButton } from "./notes.js";

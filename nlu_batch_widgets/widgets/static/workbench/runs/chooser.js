@@ -1,7 +1,7 @@
 /** Choosing what to ask: a target with its versions and a profile, or the built-in model and what it learns from. */
 
-import { div, make, span } from "../../shared/dom.js";
-import { counted } from "../../shared/format.js";
+import { div, make, span } from "../../common/dom.js";
+import { counted } from "../../common/format.js";
 import { chooseFiles } from "../files.js";
 import { bar, dropdown, field, keyed, redraw, tick } from "../kit.js";
 

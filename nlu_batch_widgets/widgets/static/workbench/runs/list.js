@@ -1,6 +1,6 @@
 /** The cards of a suite's latest runs. When those that the reader started are done, it shows their results. */
 
-import { div, emptyState, fill } from "../../shared/dom.js";
+import { div, emptyState, fill } from "../../common/dom.js";
 import { card, heading } from "../kit.js";
 import { WHILE_RUNNING, runCard } from "./card.js";
 import { hasResults } from "./words.js";

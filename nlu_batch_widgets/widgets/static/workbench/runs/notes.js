@@ -1,6 +1,6 @@
 /** A run's notes. */
 
-import { whole } from "../../shared/format.js";
+import { whole } from "../../common/format.js";
 import { formDialog } from "../dialogs.js";
 import { field, keyed, textArea } from "../kit.js";
 

@@ -1,6 +1,6 @@
 /** A suite's Run tab: start a run, and watch those that are going or unfinished. */
 
-import { div, fill, icon, span } from "../../shared/dom.js";
+import { div, fill, icon, span } from "../../common/dom.js";
 import { bar, card, field, heading, textInput } from "../kit.js";
 import { BUILT_IN, targetChooser } from "./chooser.js";
 import { runList } from "./list.js";

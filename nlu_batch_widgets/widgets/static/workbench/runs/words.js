@@ -1,6 +1,6 @@
 /** What a run's card says. Each function takes what `Workspace.progress` returns. */
 
-import { counted, whole } from "../../shared/format.js";
+import { counted, whole } from "../../common/format.js";
 import { MODELS, VERSIONS } from "./chooser.js";
 
 /** Whether every case was asked, and there is something to read. @param {any} run */

@@ -1,7 +1,7 @@
 /** A suite's name, facts and tabs, above each of its pages. */
 
-import { div, fill, icon, iconButton, make, name } from "../../shared/dom.js";
-import { counted } from "../../shared/format.js";
+import { div, fill, icon, iconButton, make, name } from "../../common/dom.js";
+import { counted } from "../../common/format.js";
 import { keyed, redraw } from "../kit.js";
 import { HOME } from "../places.js";
 import { suiteMenu } from "./menu.js";

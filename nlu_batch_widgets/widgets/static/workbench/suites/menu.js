@@ -1,6 +1,6 @@
 /** What can be done to a suite as a whole. */
 
-import { div } from "../../shared/dom.js";
+import { div } from "../../common/dom.js";
 import { formDialog, openMenu } from "../dialogs.js";
 import { bar, dropdown, field, problemList, textArea, textInput, tick } from "../kit.js";
 import { HOME } from "../places.js";

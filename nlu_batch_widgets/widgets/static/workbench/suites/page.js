@@ -1,7 +1,7 @@
 /** The list of suites. */
 
-import { div, emptyState, iconButton, make, name, span } from "../../shared/dom.js";
-import { counted, percent, whole } from "../../shared/format.js";
+import { div, emptyState, iconButton, make, name, span } from "../../common/dom.js";
+import { counted, percent, whole } from "../../common/format.js";
 import { confirmed } from "../dialogs.js";
 import { acceptDrops, chooseFiles } from "../files.js";
 import { card, cell, grid, heading, keyed, redraw, toolbar, when } from "../kit.js";

@@ -1,7 +1,7 @@
 /** How a suite stands, at a glance. */
 
-import { span, statusBadge } from "../../shared/dom.js";
-import { percent } from "../../shared/format.js";
+import { span, statusBadge } from "../../common/dom.js";
+import { percent } from "../../common/format.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [84, 22, 3];
 // A line that filled its box whatever its range would make a tenth of a point look like a fall.

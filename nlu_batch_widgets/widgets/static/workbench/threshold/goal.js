@@ -1,6 +1,6 @@
 /** What the threshold is for: the best accuracy, a required precision, or the least cost. */
 
-import { div } from "../../shared/dom.js";
+import { div } from "../../common/dom.js";
 import { dropdown, field, textInput } from "../kit.js";
 
 /** @type {[string, string][]} */

@@ -1,6 +1,6 @@
 /** Below which confidence should the bot decline to answer? For any run of a suite. */
 
-import { div, emptyState, fill, icon, make, span } from "../../shared/dom.js";
+import { div, emptyState, fill, icon, make, span } from "../../common/dom.js";
 import { bar, card, cell, dropdown, failureBar, field, grid, textInput } from "../kit.js";
 import { noRuns } from "../results/page.js";
 import { goalChooser } from "./goal.js";

@@ -1,6 +1,6 @@
 /** The four pictures of a tuning, each with a button that saves the numbers behind it. */
 
-import { div, make } from "../../shared/dom.js";
+import { div, make } from "../../common/dom.js";
 import { pageChart } from "../chart.js";
 import { card, heading, toolbar } from "../kit.js";
 
