@@ -113,7 +113,7 @@ def test_binders_settings_open_the_app_under_jupyter(scripts, tmp_path):
 
         watched.page.get_by_text("Rail demo (model-written)").wait_for()
         links = watched.page.get_by_role("navigation", name="Tutorials").get_by_role("link")
-        expect(links).to_have_count(2)
+        expect(links).to_have_count(3)
         for link in links.all():
             expect(link).to_be_visible()
             assert (tmp_path / link.get_attribute("href").removeprefix("/user/someone/lab/tree/")).is_file()
