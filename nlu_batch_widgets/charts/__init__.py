@@ -3,6 +3,7 @@
 from .comparison import change_bars, changes_chart, leaderboard_chart
 from .confusions import confusion_cells, confusion_chart
 from .distributions import score_bins, score_chart
+from .gates import gate_chart
 from .history import history_chart, history_points
 from .quadrants import quadrant_chart, quadrant_marks
 from .themes import themes_chart
@@ -15,6 +16,7 @@ __all__ = [
     "confidence_chart",
     "confusion_cells",
     "confusion_chart",
+    "gate_chart",
     "history_chart",
     "history_points",
     "leaderboard_chart",

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import nlu_batch_widgets as nbw
+from nlu_batch_widgets import charts
 
 
 def suite_of(**sizes):
@@ -183,5 +184,5 @@ def test_it_shows_itself_with_names_as_text():
     result = nbw.check_gates(run_of(suite_of(**{"<b>x": 2})), each_intent={"recall": 0.9})
 
     assert "&lt;b&gt;x" in result._repr_html_()
-    (rows,) = result.chart().to_dict()["datasets"].values()
+    (rows,) = charts.gate_chart(result).to_dict()["datasets"].values()
     assert [(row["name"], row["value"], row["minimum"]) for row in rows] == [("recall of <b>x", 1, 0.9)]

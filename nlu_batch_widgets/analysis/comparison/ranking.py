@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,9 +15,6 @@ from ...scoring.intervals import wilson
 from . import wording
 from .lineup import Lineup
 from .significance import LEVEL, adjusted, mcnemar
-
-if TYPE_CHECKING:
-    import altair as alt
 
 
 def leaderboard(runs: Iterable[Run | Report] | Mapping[str, Run | Report]) -> "Leaderboard":
@@ -94,12 +91,6 @@ class Leaderboard:
             if names := self.table["run"][self.table["standing"] == standing].tolist():
                 parts.append(f"{listed(names)} {'is' if len(names) == 1 else 'are'} {words}")
         return "; ".join(parts) + "."
-
-    def chart(self, *, dark: bool = False) -> "alt.LayerChart":
-        """Return each run's pass rate with its interval."""
-        from ...charts.comparison import leaderboard_chart
-
-        return leaderboard_chart(self, dark=dark)
 
     def __repr__(self) -> str:
         from ...exports.comparison import leaderboard_text

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,9 +15,6 @@ from . import breakdowns, wording
 from .breakdowns import Members
 from .lineup import Lineup
 from .significance import mcnemar, paired_interval, verdicts
-
-if TYPE_CHECKING:
-    import altair as alt
 
 CHANGES = ("broke", "fixed", "still failing", "still passing", "errored", "not comparable", "unpaired")
 _BROKE, _FIXED, _FAILING, _PASSING, _ERRORED, _NOT_COMPARABLE, _UNPAIRED = range(len(CHANGES))
@@ -206,12 +203,6 @@ class Comparison:
             why_a=pd.array(self.a.why(positions), dtype="str"),
             why_b=pd.array(self.b.why(positions), dtype="str"),
         )
-
-    def chart(self, by: str | None = None, *, dark: bool = False) -> "alt.LayerChart":
-        """Return what was fixed and broken in the groups that changed most."""
-        from ...charts.comparison import changes_chart
-
-        return changes_chart(self, by, dark=dark)
 
     def _rows(self, positions: Array) -> pd.DataFrame:
         cases = self._lineup.suite.cases

@@ -13,8 +13,6 @@ from ...frames import Array
 from ...scoring import Report
 
 if TYPE_CHECKING:
-    import altair as alt
-
     from ..comparison import Comparison
 
 _ROWS_SHOWN = 20
@@ -85,12 +83,6 @@ class GateResult:
         if self.comparison is None:
             return np.empty(0, np.int64)
         return self.comparison.find("broke", group=None if intent is None else ("intent", intent))
-
-    def chart(self, *, dark: bool = False) -> "alt.LayerChart":
-        """Return each gated figure as a bar, with its minimum."""
-        from ...charts.gates import gate_chart
-
-        return gate_chart(self, dark=dark)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write JUnit XML (`.xml`), or a Markdown summary (`.md`)."""
