@@ -73,6 +73,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def percent(rate: float | None) -> str:
+    """Return "87.1%", or a dash. Rounding must not pass a run with mistakes off as a perfect one."""
+    return "–" if rate is None else f"{min(rate, 0.999) if rate < 1 else 1:.1%}"
+
+
 def printable(text: str) -> str:
     """Spell out the characters that a terminal would obey."""
     return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...errors import counted
+from ...errors import counted, percent
 from ...scoring import Report
 from ...suite import Suite
 
@@ -38,7 +38,7 @@ class Leaks:
         them = "it" if len(self) == 1 else "them"
         if before is None or after is None:
             return f"Without {them}, nothing is left to score."
-        return f"Without {them}, {figure.replace('_', ' ')} is {_percent(after)} (now {_percent(before)})."
+        return f"Without {them}, {figure.replace('_', ' ')} is {percent(after)} (now {percent(before)})."
 
 
 def leaks_of(report: Report, train: Suite, copies: pd.DataFrame) -> Leaks:
@@ -59,7 +59,3 @@ def leaks_of(report: Report, train: Suite, copies: pd.DataFrame) -> Leaks:
     counts = {"leaked": len(rows), "exact": int(cases["exact"].sum()), "cases": report.summary["cases"]}
     scores = {"figure": figure, "with": report.summary[figure], "without": rest.summary[figure]}
     return Leaks(cases, counts | scores)
-
-
-def _percent(rate: float) -> str:
-    return f"{min(rate, 0.999) if rate < 1 else 1:.1%}"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...charts.titles import target_title, version_title
-from ...errors import counted
+from ...errors import counted, percent
 from ...run import Run
 from ...scoring import Report
 from .choice import TABS
@@ -77,15 +77,15 @@ def figures(report: Report) -> list[dict[str, Any]]:
     tests_answers = len(report.methods) > 0
     if tests_answers or summary["accuracy"] is None:
         shown.append(
-            _figure("Pass rate", _percent(summary["pass_rate"]), f"{summary['passed']:,} passed every check")
+            _figure("Pass rate", percent(summary["pass_rate"]), f"{summary['passed']:,} passed every check")
         )
     if summary["accuracy"] is not None:
         note = "of intents" if tests_answers else f"{summary['passed']:,} right"
         if has_entities and not tests_answers:
-            note = f"{_percent(summary['pass_rate'])} with entities"
+            note = f"{percent(summary['pass_rate'])} with entities"
         if summary["out_of_scope_recall"] is not None and not has_entities:
-            note = f"out-of-scope recall {_percent(summary['out_of_scope_recall'])}"
-        shown.append(_figure("Accuracy", _percent(summary["accuracy"]), note))
+            note = f"out-of-scope recall {percent(summary['out_of_scope_recall'])}"
+        shown.append(_figure("Accuracy", percent(summary["accuracy"]), note))
         shown.append(_figure("F1", _rate(summary["f1"]), *_precision_and_recall(summary, "")))
     elif tests_answers:
         # A case with a failed check and an invalid one counts as invalid.
@@ -128,18 +128,13 @@ def _precision_and_recall(summary: dict[str, Any], prefix: str) -> list[str]:
     return [f"precision {precision}{aside}", f"recall {recall}"]
 
 
-def _percent(rate: float | None) -> str:
-    # Rounding must not pass a run with mistakes off as a perfect one.
-    return "–" if rate is None else f"{min(rate, 0.999) if rate < 1 else 1:.1%}"
-
-
 def _rate(rate: float | None) -> str:
     return "–" if rate is None else f"{min(rate, 0.999) if rate < 1 else 1:.3f}"
 
 
 _WITH_INTERVALS: dict[str, tuple[str, Callable[[float], str]]] = {
-    "Pass rate": ("pass_rate", _percent),
-    "Accuracy": ("accuracy", _percent),
+    "Pass rate": ("pass_rate", percent),
+    "Accuracy": ("accuracy", percent),
     "F1": ("f1", _rate),
     "Entity F1": ("entity_f1", _rate),
 }
