@@ -1,24 +1,22 @@
 """Corrects a label where the bot was right: the suite gets a revision, and the run is scored against it."""
 
-import json
 import sqlite3
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 
 from ..editing.records import Record, records_by_id
 from ..errors import SuiteError, quoted
-from ..formats.saved_runs import packed
 from ..run import Run
 from ..running.plans import unasked_run
 from ..running.resuming import with_earlier_answers
 from ..scoring import Report, score
 from ..suite import Suite
-from . import built_in, runs, suites
+from . import built_in, runs, snapshots, suites
 from .relabelling import new_labels, with_matching_answer
 from .runs import Facts
+from .snapshots import Snapshot
 from .store import Store
 
 _PROGRESS = ("token", "asked", "errors", "stopped")
@@ -55,16 +53,17 @@ def _attempt(store: Store, run_id: int, run: Run, before: Record, labels: Record
     if not rescored.predictions["asked"][suite.cases["id"] == case].all():
         raise _edited_since(before)
     rescored = with_matching_answer(rescored, case)
-    with ThreadPoolExecutor(1) as beside:
-        packing, report = beside.submit(packed, rescored), score(rescored)
-        ending, snapshot = runs.ending_of(rescored, report), packing.result()
+    report, snapshot = score(rescored), snapshots.taken(store, rescored)
+    ending = runs.ending_of(rescored, report)
     with store.writing() as db:
         now = runs.facts_of(store, db, run_id)
         if now["deleted"]:
             raise runs.no_such_run(run_id)
         if suites.latest_of(db, facts["suite_id"]) != latest or any(now[k] != facts[k] for k in _PROGRESS):
             return None
-        suite.revision = _add_revision(db, latest, suite, {case: labels}) if is_new else latest["token"]
+        suite.revision = (
+            suites.saved(db, suite, latest, snapshot.of_suite()).revision if is_new else latest["token"]
+        )
         rescored.notes = now["notes"]
         rescored.id = _keep(db, now, latest, rescored, (snapshot, ending))
     return report
@@ -114,20 +113,6 @@ def _against(suite: Suite, run: Run) -> Run:
     return replace(moved, stopped=(run.stopped or "partial") if moved.partial else "")
 
 
-def _add_revision(db: sqlite3.Connection, latest: Facts, suite: Suite, change: dict[str, Record]) -> str:
-    """Only the corrections since the last whole copy are stored, so each takes a few hundred bytes."""
-    base = db.execute("SELECT base FROM contents WHERE id = ?", [latest["content"]]).fetchone()[0]
-    if base is not None:
-        content = db.execute("SELECT content FROM contents WHERE id = ?", [latest["content"]]).fetchone()[0]
-        earlier = json.loads(content)
-        change = earlier | {case: earlier.get(case, {}) | labels for case, labels in change.items()}
-    added = db.execute(
-        "INSERT INTO contents (tests_answers, intents, content, base) VALUES (?, ?, ?, ?)",
-        [*suites.outline(suite), json.dumps(change).encode(), base or latest["content"]],
-    )
-    return suites.add_revision(db, latest | {"content": added.lastrowid})
-
-
 def origin(source: Facts) -> Facts:
     """Return what a rescored run records of the run whose answers it has."""
     return built_in.outline_for(source).training | {
@@ -136,14 +121,15 @@ def origin(source: Facts) -> Facts:
     }
 
 
-def _keep(db: sqlite3.Connection, facts: Facts, latest: Facts, run: Run, stored: tuple[bytes, Facts]) -> int:
+def _keep(
+    db: sqlite3.Connection, facts: Facts, latest: Facts, run: Run, stored: tuple[Snapshot, Facts]
+) -> int:
     """A rescored run takes further corrections itself, unless its suite has been changed in another way."""
     (snapshot, ending), run_id = stored, int(facts["id"])
     if facts["rescored_from"] is None or suites.content_of(db, facts["token"]) != latest["content"]:
         return runs.add(db, run, snapshot, origin(facts) | ending)
     runs.update(db, run_id, revision=run.suite.revision, total=len(run), **ending)
-    db.execute("DELETE FROM answers WHERE run = ?", [run_id])
-    db.execute("UPDATE snapshots SET content = ? WHERE run = ?", [snapshot, run_id])
+    runs.fold(db, run_id, snapshot)
     return run_id
 
 
@@ -165,8 +151,7 @@ def drop_if_undone(store: Store, facts: Facts) -> int:
         has_heir = db.execute("SELECT 1 FROM runs WHERE rescored_from = ?", [run_id]).fetchone()
         if has_heir or facts["status"] == "running" or runs.facts_of(store, db, run_id) != facts:
             return run_id
-        for rows in ("answers WHERE run", "snapshots WHERE run", "runs WHERE id"):
-            db.execute(f"DELETE FROM {rows} = ?", [run_id])
+        runs.remove(db, run_id)
         db.execute("UPDATE judgements SET run = ? WHERE run = ?", [source_id, run_id])
         if is_restored:  # So that the suite does not count as edited since the source.
             content = suites.content_of(db, earlier["token"])

@@ -11,14 +11,14 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import SuiteError
-from ..formats.saved_runs import packed
 from ..methods import Methods
 from ..run import Run
 from ..running.plans import target_facts
 from ..running.runner import ask_and_judge, judged
-from . import locks, runs, standby
+from . import locks, runs, snapshots, standby
 from .journal import Journal
 from .settings import Settings
+from .snapshots import Snapshot
 from .store import Store, StoreError
 from .wording import fit_to_show
 
@@ -28,7 +28,7 @@ VISITORS_RUNS_AT_ONCE = 4
 @contextmanager
 def claimed(store: Store, run: Run | int, more: runs.Facts | None = None) -> Iterator[int]:
     """Store a new run, or take up a stopped one, and hold its lock from that same moment."""
-    snapshot = packed(run) if isinstance(run, Run) else b""
+    snapshot = snapshots.taken(store, run) if isinstance(run, Run) else None
     with ExitStack() as held:
         with store.writing() as db:
             run_id = _taken_up(store, db, run, snapshot, more or {})
@@ -36,9 +36,11 @@ def claimed(store: Store, run: Run | int, more: runs.Facts | None = None) -> Ite
         yield run_id
 
 
-def _taken_up(store: Store, db: sqlite3.Connection, run: Run | int, snapshot: bytes, more: runs.Facts) -> int:
+def _taken_up(
+    store: Store, db: sqlite3.Connection, run: Run | int, snapshot: Snapshot | None, more: runs.Facts
+) -> int:
     if isinstance(run, Run):
-        return runs.add(db, run, snapshot, more)
+        return runs.add(db, run, snapshot or snapshots.taken(store, run), more)
     if runs.facts_of(store, db, run)["status"] == "running":
         raise locks.still_running(run)
     fresh = {"stop_reason": "", "launched": None, "cancelling": 0, "figures": "{}", "live": "{}"}
@@ -102,11 +104,11 @@ def launch(
 
     Visitors get few at once, and asking again for a run that is going gives that run.
     """
-    snapshots = [packed(run) if isinstance(run, Run) else b"" for run in wanted]
+    taken = [snapshots.taken(store, run) if isinstance(run, Run) else None for run in wanted]
     ids, new = [], []
     with store.writing() as db:
         going = runs.going(store, db) if for_visitors else []
-        for run, snapshot in zip(wanted, snapshots, strict=True):
+        for run, snapshot in zip(wanted, taken, strict=True):
             if twins := [facts["id"] for facts in going if _is_same(facts, run, more)]:
                 ids.append(twins[0])
                 continue

@@ -5,12 +5,11 @@ import json
 import pandas as pd
 import pyarrow as pa
 
-from ..formats.saved_runs import packed
 from ..frames import Column
 from ..run import Run
 from ..running.answers import settled
 from ..running.engine import Save
-from . import live, runs
+from . import live, runs, snapshots
 from .store import Store, StoreError
 
 
@@ -86,12 +85,11 @@ class Journal:
     def close(self, run: Run) -> None:
         """Record how the run ended, and fold its answers into its snapshot."""
         ending = runs.ending_of(run) | {"live": json.dumps({"error": live.commonest_error(run)})}
-        snapshot = packed(run)
+        snapshot = snapshots.taken(self._store, run)
         try:
             with self._store.writing() as db:
                 runs.update(db, self._id, **ending)
-                db.execute("DELETE FROM answers WHERE run = ?", [self._id])
-                db.execute("UPDATE snapshots SET content = ? WHERE run = ?", [snapshot, self._id])
+                runs.fold(db, self._id, snapshot)
         except StoreError:
             # Folding only makes the run quicker to open, so a disk that is too full for it is no failure.
             with self._store.writing() as db:

@@ -7,13 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import SuiteError, TargetError
-from ..formats.saved_runs import packed
 from ..methods import Methods
 from ..run import Run, checked_notes
 from ..running.plans import checked_pace, training_of
 from ..running.progress import Progress
 from ..scoring import Report, score
-from . import advice, built_in, corrections, execution, live, runs, teachers
+from . import advice, built_in, corrections, execution, live, runs, snapshots, teachers
 from .shelf import SuiteKey, SuiteShelf
 
 _POLL_SECONDS = 0.1
@@ -53,7 +52,7 @@ class RunRecords(SuiteShelf):
         if rescored_from is not None:
             more = corrections.origin(self._facts(rescored_from))
         run = replace(run, stopped="partial" if run.stopped == "running" else run.stopped)
-        snapshot, ending = packed(run), runs.ending_of(run)
+        snapshot, ending = snapshots.taken(self._store, run), runs.ending_of(run)
         with self._store.writing() as db:
             return runs.add(db, run, snapshot, more | ending)
 

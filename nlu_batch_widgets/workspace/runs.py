@@ -1,11 +1,9 @@
 """Stored runs. Each is a saved run, its snapshot, and the answers that have come in since that was made."""
 
-import io
 import json
 import sqlite3
 import time
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,11 +11,11 @@ import pandas as pd
 import pyarrow as pa
 
 from ..errors import Remedy, SuiteError
-from ..formats import load_run
 from ..run import Run, status_of
 from ..running.answers import settled, with_answers
 from ..scoring import Report, score
-from . import locks
+from . import locks, snapshots
+from .snapshots import Snapshot
 from .store import Store, now
 
 _SECONDS_TO_LAUNCH = 30
@@ -61,7 +59,7 @@ LEFT JOIN suites AS teachers ON teachers.id = taught.suite
 Facts = dict[str, Any]
 
 
-def add(db: sqlite3.Connection, run: Run, snapshot: bytes, more: Facts) -> int:
+def add(db: sqlite3.Connection, run: Run, snapshot: Snapshot, more: Facts) -> int:
     """Store a run. Unless `more` says how it ended, it is about to be started."""
     facts = {
         "revision": run.suite.revision,
@@ -78,8 +76,21 @@ def add(db: sqlite3.Connection, run: Run, snapshot: bytes, more: Facts) -> int:
     }
     marks = ", ".join("?" * len(facts))
     added = db.execute(f"INSERT INTO runs ({', '.join(facts)}) VALUES ({marks})", list(facts.values()))
-    db.execute("INSERT INTO snapshots VALUES (?, ?)", [added.lastrowid, snapshot])
-    return int(added.lastrowid or 0)
+    run_id = added.lastrowid or 0
+    snapshots.keep(db, snapshots.of_run(run_id), snapshot)
+    return run_id
+
+
+def fold(db: sqlite3.Connection, run_id: int, snapshot: Snapshot) -> None:
+    """Replace a run's snapshot with one that has all its answers."""
+    db.execute("DELETE FROM answers WHERE run = ?", [run_id])
+    snapshots.keep(db, snapshots.of_run(run_id), snapshot)
+
+
+def remove(db: sqlite3.Connection, run_id: int) -> None:
+    snapshots.drop(db, snapshots.of_run(run_id))
+    db.execute("DELETE FROM answers WHERE run = ?", [run_id])
+    db.execute("DELETE FROM runs WHERE id = ?", [run_id])
 
 
 def _counts(run: Run) -> dict[str, int]:
@@ -137,15 +148,17 @@ def _with_status(store: Store, facts: dict[str, Any]) -> dict[str, Any]:
 def read(store: Store, run_id: int, *, to_resume: bool = False) -> Run:
     with store.reading() as db:
         facts = facts_of(store, db, run_id)
-        snapshot = db.execute("SELECT content FROM snapshots WHERE run = ?", [run_id]).fetchone()[0]
+        snapshot = snapshots.fetched(store, db, snapshots.of_run(run_id))
         batches = db.execute("SELECT content FROM answers WHERE run = ? ORDER BY id", [run_id]).fetchall()
-    run = load_run(io.BytesIO(snapshot))
+    run = snapshots.as_run(store, snapshot)
     tables = [pa.ipc.open_stream(batch[0]).read_all() for batch in batches]
     run = with_answers(
         run, list(map(settled, tables)) if facts["stopped"] == "running" and not to_resume else tables
     )
     run.suite.revision = facts["token"]
-    return replace(run, **{name: facts[name] for name in ("id", "notes", "stopped", "stop_reason")})
+    for name in ("id", "notes", "stopped", "stop_reason"):
+        setattr(run, name, facts[name])
+    return run
 
 
 def every(store: Store, suite_id: int | None = None) -> list[Facts]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 FOLDER = ".nlu-batch"
 
@@ -13,7 +14,7 @@ _VERSION = 1
 _PATIENCE_SECONDS = 60
 
 # Large contents have tables of their own, because SQLite rewrites a whole row to change one number in it.
-# One with a `base` holds only corrections to that one, as JSON.
+# The cases of a row of `contents`, and the answers of a run, are a snapshot: see snapshots.py.
 _TABLES = """
 CREATE TABLE suites (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, profile TEXT NOT NULL DEFAULT '', deleted TEXT,
@@ -26,10 +27,7 @@ CREATE TABLE revisions (
     saved TEXT NOT NULL, cases INTEGER NOT NULL, name TEXT NOT NULL, description TEXT NOT NULL,
     content INTEGER NOT NULL REFERENCES contents, UNIQUE (suite, number)
 );
-CREATE TABLE contents (
-    id INTEGER PRIMARY KEY, tests_answers INTEGER NOT NULL, intents TEXT NOT NULL, content BLOB NOT NULL,
-    base INTEGER REFERENCES contents
-);
+CREATE TABLE contents (id INTEGER PRIMARY KEY, tests_answers INTEGER NOT NULL, intents TEXT NOT NULL);
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT, revision TEXT NOT NULL, suite TEXT NOT NULL, target TEXT NOT NULL,
     version TEXT NOT NULL, started TEXT NOT NULL, notes TEXT NOT NULL, total INTEGER NOT NULL,
@@ -39,7 +37,14 @@ CREATE TABLE runs (
     live TEXT NOT NULL DEFAULT '{}', rescored_from INTEGER, train TEXT NOT NULL DEFAULT '',
     train_token TEXT NOT NULL DEFAULT '', train_profile TEXT NOT NULL DEFAULT ''
 );
-CREATE TABLE snapshots (run INTEGER PRIMARY KEY REFERENCES runs, content BLOB NOT NULL);
+CREATE TABLE snapshots (owner TEXT PRIMARY KEY, facts TEXT NOT NULL);
+CREATE TABLE columns (digest TEXT PRIMARY KEY, content BLOB NOT NULL);
+CREATE TABLE layouts (
+    owner TEXT NOT NULL REFERENCES snapshots, frame TEXT NOT NULL, name TEXT NOT NULL,
+    digest TEXT NOT NULL REFERENCES columns
+);
+CREATE INDEX layouts_by_owner ON layouts (owner);
+CREATE INDEX layouts_by_digest ON layouts (digest);
 CREATE TABLE answers (id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, content BLOB NOT NULL);
 CREATE TABLE judgements (
     judge TEXT NOT NULL, key TEXT NOT NULL, score REAL NOT NULL, reason TEXT,
@@ -68,6 +73,8 @@ class Store:
     def __init__(self, workspace: Path) -> None:
         self.folder = workspace / FOLDER
         self._file = self.folder / "store.sqlite"
+        self.frames_read: dict[str, list[dict[str, Any]]] = {}
+        """The last few frames of each kind, whose columns need not be read or packed again."""
         with self.reading():
             pass
 
@@ -137,6 +144,11 @@ class Store:
                 fix = f"Another program has held it for {_PATIENCE_SECONDS} s. Close that, and try again."
             elif code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
                 fix = "It is damaged. Restore it from a backup, or move it away to start an empty one."
+            elif code == "SQLITE_ERROR":
+                fix = (
+                    "Its tables are not those of this release. Open it with the release that made it, or "
+                    "move it away to start an empty one."
+                )
             else:
                 fix = "Check that the disk has space, and that you may write there."
             raise StoreError(f"{self._file} can't be used ({error}). {fix}") from None

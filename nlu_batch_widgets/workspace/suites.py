@@ -1,6 +1,5 @@
 """Stored suites. A save adds a revision, and is refused if someone else has changed the cases meanwhile."""
 
-import io
 import itertools
 import json
 import sqlite3
@@ -12,10 +11,9 @@ from typing import Any
 import pandas as pd
 
 from ..errors import SuiteError, quoted
-from ..formats import load_suite
-from ..formats.saved_runs import packed
-from ..running.plans import unasked_run
 from ..suite import Suite
+from . import snapshots
+from .snapshots import Snapshot
 from .store import Store, now
 
 _LONGEST_NAME = 200
@@ -35,17 +33,17 @@ class EditConflictError(SuiteError):
 
 
 def add(store: Store, suite: Suite, upload: tuple[str, bytes] | None, profile: str) -> Suite:
-    content = _content(suite)
+    snapshot = snapshots.taken(store, suite)
     with store.writing() as db:
         suite_id = _add_name(db, suite.name, profile)
         if upload:
             db.execute("INSERT INTO uploads VALUES (?, ?, ?)", [suite_id, *upload])
         facts = {"suite": suite_id, "number": 0, "name": suite.name, "description": suite.description}
-        return _saved(db, suite, facts, content)
+        return saved(db, suite, facts, snapshot)
 
 
 def save(store: Store, suite: Suite) -> Suite:
-    content = _content(suite)
+    snapshot = snapshots.taken(store, suite)
     with store.writing() as db:
         base = db.execute("SELECT * FROM revisions WHERE token = ?", [suite.revision]).fetchone()
         if base is None:
@@ -55,7 +53,7 @@ def save(store: Store, suite: Suite) -> Suite:
         latest = latest_of(db, base["suite"])
         ours = {key: getattr(suite, key) for key in _TITLES if getattr(suite, key) != base[key]}
         if all(latest[key] == base[key] for key in ("content", *ours)):
-            return _saved(db, suite, latest | ours, content)
+            return saved(db, suite, latest | ours, snapshot)
     raise EditConflictError(read(store, base["suite"], None))
 
 
@@ -81,16 +79,13 @@ def read(store: Store, suite_id: int, number: int | None) -> Suite:
     with store.reading() as db:
         latest = latest_of(db, suite_id)
         row = db.execute(
-            "SELECT token, description, contents.content, whole.content AS base FROM revisions "
-            "JOIN contents ON contents.id = revisions.content "
-            "LEFT JOIN contents AS whole ON whole.id = contents.base WHERE suite = ? AND number = ?",
+            "SELECT token, description, content FROM revisions WHERE suite = ? AND number = ?",
             [suite_id, latest["number"] if number is None else number],
         ).fetchone()
-    if row is None:
-        raise SuiteError(f"The suite {quoted(latest['name'])} has no revision {number}.")
-    suite = load_suite(io.BytesIO(row["base"] or row["content"]))
-    if row["base"]:
-        suite = suite.edited(change=json.loads(row["content"]))
+        if row is None:
+            raise SuiteError(f"The suite {quoted(latest['name'])} has no revision {number}.")
+        snapshot = snapshots.fetched(store, db, snapshots.of_content(row["content"]))
+    suite = snapshots.as_suite(store, snapshot)
     suite.name, suite.description, suite.revision = latest["name"], row["description"], row["token"]
     return suite
 
@@ -196,19 +191,12 @@ def _frame(found: sqlite3.Cursor) -> pd.DataFrame:
     return frame.assign(saved=pd.to_datetime(frame["saved"], format="ISO8601", utc=True))
 
 
-def outline(suite: Suite) -> list[Any]:
-    """Return what `contents` says of a suite beside its cases."""
-    intents = [name for name in suite.intent_names if not suite.means_no_intent(name)]
-    return [suite.tests_answers, json.dumps(intents)]
-
-
-def _content(suite: Suite) -> list[Any]:
-    """A saved run with no answers holds a whole suite, and opens far faster than JSON."""
-    return [*outline(suite), packed(unasked_run(suite, None))]
-
-
-def _saved(db: sqlite3.Connection, suite: Suite, facts: dict[str, Any], content: list[Any]) -> Suite:
-    content_id = db.execute("INSERT INTO contents VALUES (NULL, ?, ?, ?, NULL)", content).lastrowid
+def saved(db: sqlite3.Connection, suite: Suite, facts: dict[str, Any], snapshot: Snapshot) -> Suite:
+    """Add the revision that follows `facts`, with these cases."""
+    intents = json.dumps([name for name in suite.intent_names if not suite.means_no_intent(name)])
+    added = db.execute("INSERT INTO contents VALUES (NULL, ?, ?)", [suite.tests_answers, intents])
+    content_id = added.lastrowid or 0
+    snapshots.keep(db, snapshots.of_content(content_id), snapshot)
     token = add_revision(db, facts | {"cases": len(suite), "content": content_id})
     return replace(suite, name=facts["name"], description=facts["description"], revision=token)
 

@@ -1,14 +1,11 @@
 """Deleted suites. They keep their runs, and leave the store only when they are erased."""
 
 from ..errors import SuiteError
-from . import runs, suites
+from . import runs, snapshots, suites
 from .store import Store, now
 
 _ITS_RUNS = "SELECT runs.id FROM runs JOIN revisions ON token = revision WHERE revisions.suite = :suite"
-_IN_USE = (
-    "SELECT content FROM revisions UNION "
-    "SELECT base FROM contents WHERE base AND id IN (SELECT content FROM revisions)"
-)
+_UNUSED = "id NOT IN (SELECT content FROM revisions)"
 
 
 def put(store: Store, suite_id: int) -> None:
@@ -31,16 +28,18 @@ def erase(store: Store, suite_id: int) -> None:
     with store.writing() as db:
         if db.execute("SELECT 1 FROM suites WHERE id = ? AND deleted IS NULL", [suite_id]).fetchone():
             raise SuiteError("Somebody has just restored this suite, so it was not erased.")
+        chosen = {"suite": suite_id}
+        db.execute(f"DELETE FROM judgements WHERE run IN ({_ITS_RUNS})", chosen)
+        for (run_id,) in db.execute(_ITS_RUNS, chosen).fetchall():
+            runs.remove(db, run_id)
         for table, rows in {
             "operations": "revision IN (SELECT token FROM revisions WHERE suite = :suite)",
-            "answers": f"run IN ({_ITS_RUNS})",
-            "judgements": f"run IN ({_ITS_RUNS})",
-            "snapshots": f"run IN ({_ITS_RUNS})",
-            "runs": f"id IN ({_ITS_RUNS})",
             "suggestions": "suite = :suite",
             "uploads": "suite = :suite",
             "revisions": "suite = :suite",
-            "contents": f"id NOT IN ({_IN_USE})",
             "suites": "id = :suite",
         }.items():
-            db.execute(f"DELETE FROM {table} WHERE {rows}", {"suite": suite_id})
+            db.execute(f"DELETE FROM {table} WHERE {rows}", chosen)
+        for (content_id,) in db.execute(f"SELECT id FROM contents WHERE {_UNUSED}").fetchall():
+            snapshots.drop(db, snapshots.of_content(content_id))
+        db.execute(f"DELETE FROM contents WHERE {_UNUSED}")
