@@ -175,7 +175,8 @@ class Suite:
     @property
     def skipped_rows(self) -> int:
         """How many rows of the file were left out, because they could not be used."""
-        return int(self.problems["row"][self.problems["severity"] == "error"].nunique(dropna=False))
+        rows = self.problems["row"][self.problems["severity"] == "error"]
+        return int(rows.nunique() + rows.isna().sum())
 
     def means_no_intent(self, name: str) -> bool:
         """Say whether an intent's name is one of `none_intents`."""

@@ -39,10 +39,12 @@ class Gating:
             intents=intents,
             against=settled.against if flags.against is None else baseline_named(flags.against, Path()),
             min_paired=settled.min_paired if flags.min_paired is None else flags.min_paired,
+            max_removed=settled.max_removed if flags.max_removed is None else flags.max_removed,
             threshold=settled.threshold if threshold is None else threshold,
         )
-        if flags.min_paired is not None and gates.against is None:
-            raise click.UsageError("--min-paired is about a baseline. Name one with --against.")
+        for flag, given in (("--min-paired", flags.min_paired), ("--max-removed", flags.max_removed)):
+            if given is not None and gates.against is None:
+                raise click.UsageError(f"{flag} is about a baseline. Name one with --against.")
         return cls(workspace, gates, from_file=bool(settled))
 
     @property

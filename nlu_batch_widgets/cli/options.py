@@ -137,6 +137,7 @@ class GateFlags(NamedTuple):
     for_intents: dict[str, float]
     against: str | None
     min_paired: float | None
+    max_removed: int | None
     no_gates: bool
 
     @property
@@ -185,6 +186,12 @@ _GATES = (
         type=float,
         help="The share of cases that must pair with that baseline's.  [default: 0.8]",
     ),
+    click.option(
+        "--max-removed",
+        metavar="CASES",
+        type=click.IntRange(0),
+        help="How many of that baseline's cases may have left the suite.  [default: 0]",
+    ),
     click.option("--no-gates", is_flag=True, help="Leave out the [gates] of nlu-batch.toml."),
 )
 
@@ -200,6 +207,13 @@ def gate_options(command: Command) -> Command:
     for option in reversed(_GATES):
         option(with_gates)
     return with_gates
+
+
+def clear_verdicts(outs: tuple[Path, ...]) -> None:
+    """Remove an earlier command's verdicts, which would stand for this one's if it ended early."""
+    for out in outs:
+        if out.suffix.lower() in (".xml", ".md", ".html"):
+            out.unlink(missing_ok=True)
 
 
 def check_destination(out: Path | None, *inputs: Path | None) -> None:

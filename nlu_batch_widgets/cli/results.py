@@ -14,7 +14,7 @@ from ..exports.reports import GATE_WRITERS
 from ..exports.results import results_csv
 from ..formats.files import write_whole
 from ..run import Run
-from ..scoring.report import Counting, Report, score
+from ..scoring.report import Counting, Report, check_threshold, score
 from ..suite import Suite
 from . import training
 
@@ -33,9 +33,13 @@ def mention_problems(suite: Suite, path: Path) -> None:
 
 
 def scored(run: Run, threshold: float | None, counting: Counting, methods: tuple[str, ...] = ()) -> Report:
-    report = score(run, counting=counting, methods=methods or None)
+    require_on_scale(threshold, run)
+    return score(run, threshold=threshold, counting=counting, methods=methods or None)
+
+
+def require_on_scale(threshold: float | None, run: Run) -> None:
     try:
-        return report if threshold is None else report.at(threshold)
+        check_threshold(threshold, run)
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--threshold, or that of [gates]") from None
 
@@ -48,27 +52,25 @@ def keep_run(run: Run, outs: tuple[Path, ...]) -> None:
 
 
 def keep_results(report: Report, outs: tuple[Path, ...]) -> None:
-    """Write the tables and the page of a run, partial or not."""
+    """Write the tables of a run, partial or not."""
     for out in outs:
         kind = out.suffix.lower()
         if kind == ".csv":
             write_whole(out, results_csv(report))
-        elif kind in (".xlsx", ".html") and not report.run.partial:
-            report.save(out)
-        elif kind == ".html":
-            click.echo(
-                printable(f"{out} is not written: a part of a run would pass for the whole."), err=True
-            )
         elif kind == ".xlsx":
-            report.run.save(out)
+            (report.run if report.run.partial else report).save(out)
 
 
 def keep_gate_reports(report: Report, outs: tuple[Path, ...], gates: GateResult | None) -> None:
     """An unfinished run gets failing reports, or CI would show those that an earlier run left."""
     for out in outs:
-        if not (writer := GATE_WRITERS.get(out.suffix.lower())):
+        if not (writer := GATE_WRITERS.get(kind := out.suffix.lower())):
             continue
-        if report.run.partial or report.run.stopped:
+        if kind == ".html" and report.run.partial:
+            click.echo(
+                printable(f"{out} is not written: a part of a run would pass for the whole."), err=True
+            )
+        elif report.run.partial or report.run.stopped:
             write_whole(out, writer(unfinished(report)))
         else:
             report.save(out, gates=gates)

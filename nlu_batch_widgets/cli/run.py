@@ -68,6 +68,7 @@ def run(**given: Any) -> None:
         raise click.UsageError("Gates need a finished run. Give them to `nlu-batch score --run RUN` later.")
     for out in given["outs"]:
         options.check_destination(out, given["path"], given["train"])
+    options.clear_verdicts(given["outs"])
 
     from .running import Request
 

@@ -59,7 +59,10 @@ class Request:
             self._gating.load_baseline(self.outs)
             self.threshold = self._gating.gates.threshold
         elif self._gating.gates:
-            click.echo("The gates are not checked now. Later, use: nlu-batch score --run RUN", err=True)
+            raise click.UsageError(
+                "--background returns before the gates of nlu-batch.toml can be checked, which CI would take "
+                "for a pass. Add --no-gates, and check them later with: nlu-batch score --run RUN"
+            )
         with _output_kept_clean():
             runs = [self._with_baseline(self.train)] if self.train else self._in_workspace()
         if self.background:
@@ -70,7 +73,13 @@ class Request:
         for run in runs:
             _say_what_next(run)
         keep_run(runs[0], self.outs)
-        reports = [scored(run, self.threshold, self.counting) for run in runs]
+        try:
+            reports = [scored(run, self.threshold, self.counting) for run in runs]
+        except click.BadParameter as error:
+            # A bot's scale shows only in its answers, and these tables hold them as they were given.
+            keep_results(scored(runs[0], None, self.counting), self.outs)
+            error.message += f" Nothing is lost: give another to `nlu-batch score --run {runs[0].id}`."
+            raise
         keep_results(reports[0], self.outs)
         if self._published is not None and not runs[0].stopped:
             runs.append(self._published_run(runs[0].suite))

@@ -45,10 +45,11 @@ def score(
     from ..exports.reports import WRITERS
     from ..formats import load_run, load_suite
     from .gate import Gating
-    from .results import keep_gate_reports, keep_run, mention_problems, present, scored
+    from .results import keep_gate_reports, keep_run, mention_problems, present, require_on_scale, scored
 
     for out in outs:
         options.check_destination(out, path, suite, train)
+    options.clear_verdicts(outs)
     gating = Gating.of(gate_flags, workspace, threshold)
     gating.load_baseline(outs, path)
     training = None
@@ -66,6 +67,7 @@ def score(
     gating.require_intents_in(run.suite)
     if advice and training is None and run.training is None:
         raise click.UsageError("--advice needs the data that trained the bot. Add --train FILE.")
+    require_on_scale(gating.gates.threshold, run)
     # Judging costs money, so it comes after all that can be refused, and is kept at once.
     if judge and run_id is None:
         run = _judged(run, workspace, methods)

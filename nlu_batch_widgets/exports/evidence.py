@@ -8,8 +8,7 @@ from ..analysis.gates import GateResult
 from ..analysis.gates.result import Check
 from ..frames import Array
 from ..run import Run
-
-_LONGEST_TEXT = 200
+from .text import shortened
 
 Examples = list[tuple[str, str]]
 
@@ -29,6 +28,8 @@ class Evidence:
         return self._examples(self._gates.broken(), limit)
 
     def behind(self, check: Check, limit: int) -> Examples:
+        if check.kind == "baseline":
+            return []
         positions = self._wrong
         if check.kind == "run":
             positions = np.flatnonzero(self._unsound)
@@ -57,7 +58,3 @@ def run_title(run: Run) -> str:
     """Return what was run. It does not change with the result, as CI follows tests by name."""
     title = " on ".join(filter(None, [run.suite.name, run.target]))
     return shortened(title + (f" ({run.version})" if run.version else "")) or "suite"
-
-
-def shortened(text: str, limit: int = _LONGEST_TEXT) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"

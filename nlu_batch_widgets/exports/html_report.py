@@ -8,21 +8,24 @@ from typing import Any
 
 import pandas as pd
 
+from ..analysis.gates import GateResult
 from ..frames import plain
 from ..scoring import Report
 from .summary import figures, heading, intervals, rated, shows_intents, worst_rows
+from .text import fit_for_xml, shortened
 
 _MOST_MISTAKES = 50_000
+_MOST_CHECKS = 100
 _LONGEST_CELL = 2_000
 _HEADLINE = ("Pass rate", "Accuracy", "F1", "Entity F1")
 _AS_THEY_ARE = ("Answers", "Errors", "Invalid")
-_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PAGE = Path(__file__).with_name("page")
 
 
-def html_report(report: Report) -> bytes:
+def html_report(gates: GateResult) -> bytes:
     from jinja2 import Environment
 
+    report = gates.report
     script, style, template = (
         (_PAGE / name).read_text("utf-8") for name in ("report.js", "report.css", "report.html.j2")
     )
@@ -34,6 +37,8 @@ def html_report(report: Report) -> bytes:
         title=title,
         settings=settings,
         run=report.run,
+        gates=gates,
+        checks=gates.rows[:_MOST_CHECKS],
         headline=[row for row in rows if row[0] in _HEADLINE],
         figures=[row for row in rows if row[0] not in _HEADLINE],
         charts=_charts(report),
@@ -75,7 +80,7 @@ def _drawable(part: Any) -> Any:
         return {key: _drawable(value) for key, value in part.items()}
     if isinstance(part, list):
         return list(map(_drawable, part))
-    return _NOT_XML.sub(lambda found: ascii(found[0])[1:-1], part) if isinstance(part, str) else part
+    return fit_for_xml(part) if isinstance(part, str) else part
 
 
 def _tables(report: Report) -> dict[str, pd.DataFrame]:
@@ -106,5 +111,4 @@ def _mistakes(report: Report) -> dict[str, Any]:
 
 
 def _cell(value: object) -> str:
-    text = "" if value is None else str(value)
-    return text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 1] + "…"
+    return "" if value is None else shortened(str(value), _LONGEST_CELL)

@@ -1,19 +1,17 @@
 """JUnit XML. A test case is a check of the gates, so that CI is red exactly when the command fails."""
 
-import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..analysis.gates import GateResult
 from ..analysis.gates.result import Check
 from ..errors import printable
-from .evidence import Evidence, run_title, shortened
+from .evidence import Evidence, run_title
 from .summary import summary_text
+from .text import fit_for_xml, shortened
 
 _MOST_CASES = 2_000
 _MOST_EXPLAINED = 50
 _EXAMPLES = 20
-# What XML 1.0 has no way to hold, besides the control characters.
-_NO_CHARACTER = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
 def junit_report(gates: GateResult) -> bytes:
@@ -63,4 +61,4 @@ def _lines(lines: list[str]) -> str:
 def _clean(text: str) -> str:
     # Jenkins and GitLab would take this mark in a user's text as an order to attach a file.
     text = text.replace("[[ATTACHMENT|", "[ [ATTACHMENT|")
-    return _NO_CHARACTER.sub(lambda found: ascii(found[0])[1:-1], printable(text))
+    return fit_for_xml(printable(text))

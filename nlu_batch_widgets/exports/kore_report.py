@@ -14,6 +14,7 @@ from ..formats.table_writing import csv_bytes
 from ..frames import Array, Column, folded, nonempty, plain, repeat_numbers, texts, where
 from ..scoring import NO_INTENT, Report
 from ..scoring.explain import elimination_info
+from ..scoring.names import code_names
 from ..scoring.values import decoded, flat
 from .results import results_table
 from .summary import judges
@@ -134,11 +135,10 @@ def _joined(lists: Column, separator: str) -> Column:
 def _candidates(report: Report, intents: Column) -> pd.DataFrame:
     """Return each case's row in the ranking for the given intent, by case."""
     rankings = report.run.rankings
-    codes, names = pd.factorize(rankings["intent"], use_na_sentinel=False)
-    as_scored = np.array([*map(folded, intents.cat.categories), None], object)
-    wanted = as_scored[intents.cat.codes.to_numpy()[rankings["case"]]]
-    is_it: Array = np.array([folded(str(name)) for name in names], object)[codes] == wanted
-    return rankings[is_it].drop_duplicates("case").set_index("case")
+    said = [rankings["intent"], report.run.predictions["intent"], texts(list(report.run.known_intents))]
+    _, (as_scored,), (ranked, *_) = code_names([texts(list(intents.cat.categories))], said)
+    wanted = np.append(as_scored, -2)[intents.cat.codes.to_numpy()[rankings["case"]]]
+    return rankings[ranked == wanted].drop_duplicates("case").set_index("case")
 
 
 def _detail(candidates: pd.DataFrame, pick: Any) -> Column:

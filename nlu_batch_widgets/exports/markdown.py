@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from ..analysis.gates import GateResult
 from ..errors import printable
-from .evidence import Evidence, run_title, shortened
+from .evidence import Evidence, run_title
 from .summary import figures, heading, worst_rows
+from .text import shortened
 
 _ROWS = 20
 # GitHub refuses a comment of over 65,536 characters. The rest is left for what a workflow adds.

@@ -15,12 +15,13 @@ from .junit import junit_report
 from .kore_report import kore_report
 from .markdown import markdown_report
 
-WRITERS: dict[str, Callable[[Report], bytes]] = {
-    ".csv": kore_report,
-    ".xlsx": excel_report,
+WRITERS: dict[str, Callable[[Report], bytes]] = {".csv": kore_report, ".xlsx": excel_report}
+GATE_WRITERS: dict[str, Callable[[GateResult], bytes]] = {
     ".html": html_report,
+    ".xml": junit_report,
+    ".md": markdown_report,
 }
-GATE_WRITERS: dict[str, Callable[[GateResult], bytes]] = {".xml": junit_report, ".md": markdown_report}
+"""These show the verdict beside the figures that it rests on."""
 KINDS = (*WRITERS, *GATE_WRITERS)
 
 

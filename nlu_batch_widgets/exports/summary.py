@@ -10,6 +10,7 @@ import pandas as pd
 from ..errors import counted, listed, printable
 from ..frames import Column
 from ..scoring import Report
+from .text import shortened
 
 _ROWS_SHOWN = 8
 _LONGEST_NAME = 60
@@ -52,6 +53,8 @@ def heading(report: Report) -> tuple[str, str]:
     parts = [f"{summary['cases']:,} of {size}" if run.partial else size, counted(summary["errors"], "error")]
     if summary["invalid"]:
         parts.append(f"{summary['invalid']:,} invalid")
+    if skipped := run.suite.skipped_rows:
+        parts.append(f"{counted(skipped, 'unusable row')} left out")
     if shows_intents(report):
         parts.append("no threshold" if report.threshold is None else f"threshold {report.threshold:g}")
         if report.threshold is not None and run.scale == "absent":
@@ -181,7 +184,7 @@ def summary_html(report: Report) -> str:
 
 
 def _shortened(cell: Any, limit: int = _LONGEST_NAME) -> Any:
-    return cell[: limit - 1] + "…" if isinstance(cell, str) and len(cell) > limit else cell
+    return shortened(cell, limit) if isinstance(cell, str) else cell
 
 
 def _width(text: str) -> int:

@@ -34,6 +34,9 @@ class Draft:
     judged_against: "Column | None" = None
     """Each case's expected response, where `results` has a vendor's verdicts."""
 
+    skipped_earlier: int = 0
+    """How many rows the suite had lost to `skip_invalid` when this table of its results was written."""
+
     def __post_init__(self) -> None:
         self.cases = conform(self.cases, columns_of(self.cases))
         self.entities = conform(self.entities, LABEL_COLUMNS)

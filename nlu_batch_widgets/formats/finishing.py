@@ -50,6 +50,11 @@ def finish(draft: Draft, source: Source, *, skip_invalid: bool, **details: Any) 
         raise SuiteError(f"{source.name} has {unusable} that can't be used.", errors, remedy)
     if not len(usable):
         raise source.error("has no cases.")
+    lost = "Unusable row {:,} of {:,} in the suite's file was left out when these results were made."
+    problems += [
+        Problem(None, "error", lost.format(number + 1, draft.skipped_earlier))
+        for number in range(draft.skipped_earlier)
+    ]
     suite = Suite(
         draft.cases, draft.entities, problems=pd.DataFrame(problems, columns=Problem._fields), **details
     )

@@ -62,6 +62,7 @@ _RESULT_ROLES = {
     "judgements": ("judgements",),
     "latency": ("latencyseconds",),
     "asked": ("asked",),
+    "skipped_rows": ("skippedrows",),
 }
 # Beside a column that is plainly the expectation, these are what the bot said.
 _PREDICTED_BESIDE_EXPECTED = ("actualintent actuallabel actual", "intent intentname")

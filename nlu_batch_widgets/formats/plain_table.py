@@ -9,7 +9,7 @@ from ..frames import Column, conform, where
 from ..prediction import ranked, with_details
 from ..run import PREDICTION_COLUMNS
 from ..suite import LABEL_COLUMNS
-from . import cells
+from . import cells, limits
 from .answer_cells import has_answers, read_answers, split_names
 from .draft import Draft, with_extras
 from .source import Source
@@ -118,6 +118,9 @@ def _read_predictions(table: Table, draft: Draft) -> None:
     for role, name in (("tied_intents",) * 2, ("predicted_traits", "traits")):
         if role in table.roles:
             predictions[name] = cells.names(draft, table.column(role), role, PREDICTION_COLUMNS[name].default)
+    if "skipped_rows" in table.roles:
+        counts = pd.Series(cells.numbers(draft, table.column("skipped_rows"), "skipped_rows"))
+        draft.skipped_earlier = int(counts.fillna(0).clip(0, limits.CASES).max())
     if "sources" in table.roles:
         # A judgement holds only for the very passages that were judged, spaces and all.
         predictions["sources"] = cells.names(draft, table.column("sources"), "sources", tidy=str)

@@ -55,6 +55,9 @@ def run_table(run: Run, scored: dict[str, Column] | None = None) -> pd.DataFrame
         "latency_seconds": said["latency"],
         **({"asked": said["asked"]} if run.partial else {}),
     }
+    if skipped := run.suite.skipped_rows:
+        # Every row says so, or sorting or filtering the table could lose it.
+        optional["skipped_rows"] = pd.Series(skipped, said.index)
     needed = ("expected_response", "response") if run.suite.tests_answers else ()
     columns |= {name: cells for name, cells in optional.items() if cells.count() or name in needed}
     return _with_extras(columns, run.suite, results=True)

@@ -58,7 +58,7 @@ def score(
         raise TypeError(f"score() takes a Run, from run_suite or load_run, not a {type(run).__name__}.")
     if counting not in ("standard", "kore"):
         raise ValueError(f"counting must be 'standard' or 'kore', not {quoted(counting)}.")
-    _check_threshold(threshold, run)
+    check_threshold(threshold, run)
     if methods is None:
         run.suite.require_labels()
     checked = Checked(run, list(methods) if isinstance(methods, Iterator) else methods)
@@ -112,7 +112,7 @@ class Report:
 
     def at(self, threshold: float | None) -> Self:
         """Return the report at another threshold. Names, entities and answers are not worked out again."""
-        _check_threshold(threshold, self.run)
+        check_threshold(threshold, self.run)
         intents = IntentScores(self._intents.answers, threshold)
         return type(self)(self.run, threshold, self.counting, intents, self._entities, self._answers)
 
@@ -279,7 +279,7 @@ class Report:
     def save(self, path: str | os.PathLike[str], *, gates: "GateResult | None" = None) -> None:
         """Write a Kore.ai-style `.csv` report, or an `.xlsx` or `.html` one. A partial run is refused.
 
-        `.xml` is JUnit and `.md` a summary for a pull request. Both show `gates`, from `check_gates`.
+        `.xml` is JUnit and `.md` a summary for a pull request. They and `.html` show `gates`.
         """
         from ..exports.reports import save_report
 
@@ -300,7 +300,7 @@ def _named(codes: Array, names: type[IntEnum]) -> "pd.Categorical[Any]":
     return pd.Categorical.from_codes(codes, pd.Index([member.name.lower() for member in names]))
 
 
-def _check_threshold(threshold: object, run: Run) -> None:
+def check_threshold(threshold: object, run: Run) -> None:
     if threshold is None:
         return
     if not isinstance(threshold, Real) or not math.isfinite(threshold):

@@ -117,6 +117,7 @@ def test_a_part_of_a_run_is_refused_on_either_side():
         ({"each_intent": {"accuracy": 0.9}}, "Choose from precision, recall, f1"),
         ({"intents": {"refnud": {"f1": 0.9}}}, "Did you mean 'refund'"),
         ({"intents": {"refund": {}}}, "names no figure"),
+        ({"against": PERFECT, "max_removed": 0.1}, "a count of cases"),
         ({"against": "nowhere.nlurun"}, "no baseline file"),
         ({"against": PERFECT}, "its own baseline"),
         ({"minimum": {"f1": 0.9}, "threshold": 30}, "threshold can't be 30"),
@@ -186,3 +187,34 @@ def test_it_shows_itself_with_names_as_text():
     assert "&lt;b&gt;x" in result._repr_html_()
     (rows,) = charts.gate_chart(result).to_dict()["datasets"].values()
     assert [(row["name"], row["value"], row["minimum"]) for row in rows] == [("recall of <b>x", 1, 0.9)]
+
+
+def test_cases_that_left_the_suite_fail_until_they_are_allowed_to():
+    pruned = run_of(suite_of(greet=30, refund=18))
+
+    result = nbw.check_gates(pruned, against=PERFECT)
+
+    assert failures(result) == ["the baseline's cases are still tested"]
+    assert "tests 2 cases of the baseline, and 0 may go: 'refund 18', 'refund 19'." in repr(result)
+    assert not nbw.check_gates(pruned, against=PERFECT, max_removed=1)
+    allowed = nbw.check_gates(pruned, against=PERFECT, max_removed=2)
+    assert (allowed.passed, "'refund 19'" in repr(allowed)) == (True, True)
+
+
+def test_a_case_that_lost_its_label_counts_as_removed():
+    unlabelled = SUITE.edited(change={SUITE.cases["id"].iat[0]: {"intent": None}})
+
+    assert "may go: 'greet 0'" in nbw.check_gates(run_of(unlabelled), against=PERFECT).in_brief()
+
+
+@pytest.mark.parametrize("name", ["run.csv", "run.xlsx", "report.csv", "report.xlsx"])
+def test_skipped_rows_outlive_any_table_of_results(tmp_path, name):
+    cases = pd.DataFrame({"text": ["greet 1", "", "greet 2", " "], "intent": "greet"})
+    run = run_of(nbw.load_suite(cases, skip_invalid=True))
+
+    for _ in ("written", "and written again"):
+        (run if name.startswith("run") else nbw.score(run)).save(tmp_path / name)
+        run = nbw.load_run(tmp_path / name)
+
+    assert "2 rows of the suite's file could not be read" in repr(nbw.check_gates(run, minimum={"f1": 0}))
+    assert (len(run), run.suite.extra_columns) == (2, [])

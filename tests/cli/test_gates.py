@@ -65,6 +65,9 @@ def test_the_documented_baseline_file(cli):
     assert (cli(*save).exit_code, cli(*check).exit_code) == (0, 0)
     Path("broken").touch()
     assert "is worse than" in cli(*check).stdout
+    Path("tests.csv").write_text(re.sub(r"\nrefund 1\d?,refund", "", Path("tests.csv").read_text()))
+    assert "no longer tests 11 cases" in cli(*check).stdout
+    assert [cli(*check, "--max-removed", most).exit_code for most in (10, 11)] == [1, 0]
     assert cli(*check, "--out", "baseline.nlurun").exit_code == 2
     assert "own baseline" in cli("score", "baseline.nlurun", "--against", "baseline.nlurun").stderr
 
@@ -116,6 +119,8 @@ def test_stored_runs_are_baselines(cli):
         ("", "--against published --version published", "not of a development version"),
         ("", "--min-paired 0.5", "Name one with --against"),
         ("", "--min f1=0.9 --background", "need a finished run"),
+        ("", "--max-removed 5", "Name one with --against"),
+        ("[gates]\nminimum = { f1 = 0.9 }", "--background", "Add --no-gates"),
         ("[gate]\nminimum = { f1 = 0.9 }", "", "Did you mean gates"),
         ("[gates]\nminimun = { f1 = 0.9 }", "", "Did you mean 'minimum'"),
         ("[gates]\naccuracy = 0.9", "", "no setting 'accuracy'"),
@@ -186,14 +191,20 @@ def test_gates_for_another_suite_say_how_to_leave_them_out(cli):
 def test_the_run_is_saved_though_its_threshold_does_not_fit(cli):
     Path("bot.py").write_text("def candidate(text):\n    return {'intent': 'greet', 'confidence': 0.5}")
 
-    result = cli(*RUN, "--no-gates", "--threshold", 30, "--out", "run.nlurun")
+    Path("junit.xml").write_text("Gates passed")
+    outs = ("--out", "run.nlurun", "--out", "run.csv", "--out", "junit.xml")
 
-    assert (result.exit_code, len(nbw.load_run("run.nlurun"))) == (2, 40)
+    result = cli(*RUN, "--no-gates", "--threshold", 30, *outs)
+
+    assert (result.exit_code, len(nbw.load_run("run.nlurun")), len(nbw.load_run("run.csv"))) == (2, 40, 40)
+    assert ("score --run 1" in result.stderr, Path("junit.xml").exists()) == (True, False)
 
 
 def test_a_read_only_workbench_gives_the_same_verdict(cli):
     Path("broken").touch()
-    printed = json.loads(cli(*RUN, "--json").stdout)
+    set_gates("[gates]\nminimum = { accuracy = 0.9 }\nagainst = 'published'")
+    printed = json.loads(cli(*RUN, "--json", "--out", "report.html").stdout)
+    assert "<h2>Gates failed: 3 of 6 checks.</h2>" in Path("report.html").read_text("utf-8")
     visitor = Visitor(nbw.Workspace("."), read_only=True)
     visitor.ask("results.explore", run=1)
 
@@ -201,6 +212,7 @@ def test_a_read_only_workbench_gives_the_same_verdict(cli):
 
     assert (verdict["state"], verdict["checks"]) == ("failed", printed["gates"]["checks"])
     assert b"<failure" in bytes(visitor.ask("results.download", run=1, kind=".xml")[1])
+    assert b"is 0.725, below the" in bytes(visitor.ask("results.download", run=1, kind=".html")[1])
     set_gates("[gates]\nminimum = { f1 = 90 }")
     assert "write 0.9" in visitor.ask("gates.verdict", run=1)["reason"]
     set_gates("")

@@ -24,6 +24,7 @@ def check_gates(
     intents: Mapping[str, Minimums] | None = None,
     against: Run | Report | str | PathLike[str] | None = None,
     min_paired: float = MIN_PAIRED,
+    max_removed: int = 0,
     threshold: float | None = None,
 ) -> GateResult:
     """Say whether a run may ship. Errors, invalid cases and undefined figures always fail it.
@@ -35,6 +36,7 @@ def check_gates(
         against: A run, or its file, than which this one must not be significantly worse, overall or for
             any intent. Unless it is a report, it is scored like this one.
         min_paired: The share of this run's cases that must pair with the baseline's.
+        max_removed: How many of the baseline's cases this run may lack, or have without their labels.
         threshold: By default it is the report's own.
 
     Raises:
@@ -46,6 +48,7 @@ def check_gates(
         intents={} if intents is None else intents,
         against=against,
         min_paired=min_paired,
+        max_removed=max_removed,
         threshold=threshold,
     )
     return checked(run, gates)
@@ -68,7 +71,7 @@ def checked(run: Run | Report, gates: Gates) -> GateResult:
     checks = [_soundness(report), *_minimums(report, gates)]
     if gates.against is None:
         return GateResult(report, checks)
-    comparison, more = regression_checks(baseline_from(gates.against), report, gates.min_paired)
+    comparison, more = regression_checks(baseline_from(gates.against), report, gates)
     return GateResult(report, [checks[0], *more, *checks[1:]], comparison)
 
 

@@ -5,16 +5,20 @@ from os.path import expanduser
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
 from ...errors import SuiteError, counted, quoted
 from ...formats import load_run
 from ...run import Run
 from ...scoring import Report
 from .result import Check
+from .rules import Gates
 
 if TYPE_CHECKING:
     from ..comparison import Comparison
 
 _COMPARABLE = "the baseline can be compared"
+_REMOVED_NAMED = 5
 
 
 def require_whole(run: Run, name: str, harm: str) -> None:
@@ -39,7 +43,7 @@ def baseline_from(against: object) -> Run | Report:
 
 
 def regression_checks(
-    baseline: Run | Report, report: Report, min_paired: float
+    baseline: Run | Report, report: Report, gates: Gates
 ) -> tuple["Comparison | None", list[Check]]:
     from ..comparison import compare
 
@@ -51,10 +55,11 @@ def regression_checks(
         comparison = compare(baseline if isinstance(baseline, Report) else report.rescored(baseline), report)
     except ValueError as error:
         message = f"The baseline can't be compared. {error}"
-        return None, [Check("regression", _COMPARABLE, False, message)]
+        return None, [Check("baseline", _COMPARABLE, False, message)]
     overall = comparison.summary["verdict"] != "worse"
     return comparison, [
-        _comparable(comparison, report, min_paired),
+        _comparable(comparison, report, gates.min_paired),
+        _still_tested(comparison, gates.max_removed),
         Check("regression", "no regression overall", overall, comparison.sentence),
         *_by_intent(comparison),
     ]
@@ -64,7 +69,7 @@ def _comparable(comparison: "Comparison", report: Report, least: float) -> Check
     """A verdict means little if much was left out, be it cases or one method's answers."""
     if errors := comparison.summary["errors_a"]:
         message = f"{counted(errors, 'case')} ended in an error in the baseline. Retry them, or name another."
-        return Check("regression", _COMPARABLE, False, message)
+        return Check("baseline", _COMPARABLE, False, message)
     summary = report.summary
     checked = summary["passed"] + summary["failed"] + summary["errors"] + summary["invalid"]
     counts = [(comparison.summary["paired"], checked, "cases")]
@@ -80,7 +85,25 @@ def _comparable(comparison: "Comparison", report: Report, least: float) -> Check
     message = f"{part:,} of {whole:,} {noun} pair with the baseline's, and {least * 100:.10g}% must."
     if not passed:
         message = " ".join([f"Only {message}", *comparison.notes, "Make a new baseline of this suite."])
-    return Check("regression", _COMPARABLE, passed, message, value=part / whole, minimum=float(least))
+    return Check("baseline", _COMPARABLE, passed, message, value=part / whole, minimum=float(least))
+
+
+def _still_tested(comparison: "Comparison", most: int) -> Check:
+    """Deleting a case that broke, or its label, would otherwise be a way past the gate."""
+    cases = comparison.b.cases
+    unlabelled = cases.take(comparison.find("relabelled")).query("result == 'unchecked'")
+    texts = pd.concat([comparison.dropped["text"], unlabelled["text"]])
+    name = "the baseline's cases are still tested"
+    if not len(texts):
+        return Check("baseline", name, True, "Every case of the baseline is still tested.")
+    named = ", ".join(quoted(text, 40) for text in texts.head(_REMOVED_NAMED))
+    message = (
+        f"This run no longer tests {counted(len(texts), 'case')} of the baseline, and {most:,} may go: "
+        f"{named}{', …' * (len(texts) > _REMOVED_NAMED)}."
+    )
+    if len(texts) > most:
+        message += f" If that is meant, make a new baseline, or set max_removed to {len(texts)}."
+    return Check("baseline", name, len(texts) <= most, message)
 
 
 def _by_intent(comparison: "Comparison") -> list[Check]:

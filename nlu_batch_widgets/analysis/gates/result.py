@@ -19,7 +19,7 @@ _ROWS_SHOWN = 20
 
 
 class Check(NamedTuple):
-    kind: Literal["run", "minimum", "intent", "regression"]
+    kind: Literal["run", "minimum", "intent", "baseline", "regression"]
     name: str
     """It stays the same from run to run, so that CI can follow a check."""
     passed: bool
@@ -85,7 +85,7 @@ class GateResult:
         return self.comparison.find("broke", group=None if intent is None else ("intent", intent))
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write JUnit XML (`.xml`), or a Markdown summary (`.md`)."""
+        """Write JUnit XML (`.xml`), a Markdown summary (`.md`), or the report with its verdict (`.html`)."""
         self.report.save(path, gates=self)
 
     def __repr__(self) -> str:

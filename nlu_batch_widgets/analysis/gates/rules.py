@@ -47,6 +47,7 @@ class Gates:
     against: Any = None
     """The baseline, or what names it."""
     min_paired: float = MIN_PAIRED
+    max_removed: int = 0
     threshold: float | None = None
 
     def __post_init__(self) -> None:
@@ -59,6 +60,8 @@ class Gates:
             if not minimums:
                 raise SuiteError(f"The gate for the intent {quoted(intent)} names no figure, such as recall.")
         _check_rate("min_paired", self.min_paired)
+        if type(self.max_removed) is not int or self.max_removed < 0:
+            raise SuiteError(f"max_removed must be a count of cases, not {quoted(self.max_removed)}.")
         if not (self.threshold is None or _is_number(self.threshold)):
             raise SuiteError(f"threshold must be a number, such as 0.3, not {quoted(self.threshold)}.")
 

@@ -1,5 +1,6 @@
 """The gates' verdict on the run that the Results page shows."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from ....errors import SuiteError, TargetError
@@ -8,6 +9,7 @@ from ..open_runs import OpenRuns, stamp_of
 
 if TYPE_CHECKING:
     from ....analysis.gates import GateResult
+    from ....scoring import Report
 
 _ROWS_SHOWN = 100
 
@@ -32,6 +34,15 @@ def verdict(call: Call, run: int) -> dict[str, Any]:
         "threshold": result.report.threshold,
         "checks": [check._asdict() for check in result.rows[:_ROWS_SHOWN]],
     }
+
+
+def result_on(call: Call, report: "Report") -> "GateResult | None":
+    """Return the verdict if it rests on this report's figures: not once a slider has changed them."""
+    with suppress(SuiteError, TargetError):
+        result = result_of(call, report.run.id or 0)
+        if result is not None and result.report.run is report.run and result.report.summary == report.summary:
+            return result
+    return None
 
 
 def result_of(call: Call, run: int) -> "GateResult | None":

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal
 
 import pandas as pd
@@ -106,6 +106,8 @@ def download(call: Call, run: int, kind: str) -> File:
     found = call.state(OpenRuns).get(call.workspace, row, correctable=_is_correctable(call, row))
     report = found.explorer.report
     report.run.notes = row["notes"]
+    if kind == ".html":
+        return File.written_by(partial(report.save, gates=gates.result_on(call, report)), stem, kind)
     if kind in GATE_WRITERS and (result := gates.result_of(call, run)) is not None:
         return File.written_by(result.save, stem, kind)
     return File.written_by(report.save, stem, kind)
