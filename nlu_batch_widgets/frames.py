@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -28,14 +29,20 @@ OFFSET = Kind("Int64", None)
 POSITION = Kind("int64", 0)
 FLAG = Kind("bool", False)
 
+_NULLABLE = {pa.int64(): pd.Int64Dtype()}
+
+
+_dtype = cache(pd.api.types.pandas_dtype)
+
 
 def conform(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> pd.DataFrame:
     """Return the frame with all these columns first and rightly typed, and its other columns after."""
     frame = frame.reset_index(drop=True)
+    dtypes = {name: _dtype(kind.dtype) for name, kind in kinds.items()}
+    if list(frame.dtypes.items())[: len(kinds)] == list(dtypes.items()):
+        return frame
     columns = {
-        name: frame[name].astype(pd.api.types.pandas_dtype(kind.dtype))
-        if name in frame
-        else filled(kind, len(frame))
+        name: frame[name].astype(dtypes[name]) if name in frame else filled(kind, len(frame))
         for name, kind in kinds.items()
     }
     others = {name: frame[name] for name in frame.columns if name not in kinds}
@@ -55,7 +62,7 @@ def texts(values: Any) -> Column:
     """Return a text column from a list or an Arrow array of strings and nulls."""
     if isinstance(values, list):
         values = pa.array(values, pa.large_string())
-    return pd.Series(pd.array(values, dtype="str"), copy=False)
+    return pd.Series(pd.array(values, dtype=_dtype("str")), copy=False)
 
 
 def objects(values: Iterable[Any]) -> Column:
@@ -67,7 +74,7 @@ def to_arrow(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> pa.Table:
     columns = {}
     for name, column in frame.rename(columns=str).items():
         if kinds.get(str(name), TEXT).dtype == "object":
-            columns[name] = pa.array(column.to_numpy(), pa.list_(pa.large_string()))
+            columns[name] = _lists(column.to_numpy(), kinds[str(name)].default)
         else:
             # A user's own column may hold anything.
             columns[name] = pa.array(
@@ -76,20 +83,38 @@ def to_arrow(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> pa.Table:
     return pa.table(columns)
 
 
+def _lists(cells: Array, default: Any) -> pa.Array:
+    """Most cells are the default, so only the others are looked at one by one."""
+    stated = _other_than(cells, default)
+    given = pa.array(cells[stated], pa.list_(pa.large_string()))
+    offsets, missing = np.zeros(len(cells) + 1, np.int32), np.full(len(cells), default is None)
+    offsets[stated + 1] = pc.list_value_length(given).fill_null(0).to_numpy()
+    missing[stated] = given.is_null().to_numpy(zero_copy_only=False)
+    return pa.ListArray.from_arrays(offsets.cumsum(dtype=np.int32), given.flatten(), mask=pa.array(missing))
+
+
+def _other_than(cells: Array, usual: Any) -> Array:
+    """Comparing addresses is far quicker than asking each cell."""
+    return where(np.frombuffer(cells.tobytes(), np.uintp) != id(usual))
+
+
 def from_arrow(table: pa.Table, kinds: Mapping[str, Kind]) -> pd.DataFrame:
     columns = {}
     for name, cells in zip(table.column_names, table.columns, strict=True):
         kind = kinds.get(name, TEXT if pa.types.is_null(cells.type) else None)
         if kind is None:
-            columns[name] = cells.to_pandas()
+            columns[name] = cells.to_pandas().copy()
         elif kind.dtype == "object":
-            values = filled(kind, len(cells)).to_numpy(copy=True)
+            values = np.fromiter([kind.default], object).repeat(len(cells))
             sizes = pc.list_value_length(cells.cast(pa.list_(pa.large_string()))).fill_null(-1).to_numpy()
             stated = where(sizes > 0 if kind.default == () else sizes >= 0)
             values[stated] = objects(map(tuple, cells.take(stated).to_pylist()))
             columns[name] = pd.Series(values, dtype=object, copy=False)
+        elif cells.null_count == len(cells):
+            columns[name] = filled(kind, len(cells))
         else:
-            columns[name] = filled(kind, len(cells)) if cells.null_count == len(cells) else cells.to_pandas()
+            # Without the copy, a column of numbers would be read-only.
+            columns[name] = cells.to_pandas(types_mapper=_NULLABLE.get if kind is OFFSET else None).copy()
     return pd.DataFrame(columns, copy=False)
 
 
@@ -113,8 +138,7 @@ def is_written(cells: Any) -> Array:
 def nonempty(column: Column) -> Array:
     """Return the positions at which a column of tuples holds something."""
     values = column.to_numpy()
-    # Nearly every cell is the one empty tuple, and comparing addresses is far quicker than asking each.
-    others = where(np.frombuffer(values.tobytes(), np.uintp) != id(()))
+    others = _other_than(values, ())
     return np.asarray(others[values[others].astype(bool)])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..frames import TEXT, filled
 from ..suite import Suite, columns_of
-from .records import BLANK, records_at, rows_of
+from .records import BLANK, positions_of, records_at, rows_of
 
 
 def with_cases_of(suite: Suite, more: Suite) -> Suite:
@@ -16,7 +16,8 @@ def with_cases_of(suite: Suite, more: Suite) -> Suite:
     extras = [name for name in more.extra_columns if name not in BLANK]
     lacking = {name: filled(TEXT, len(suite)) for name in extras if name not in suite.cases}
     suite = replace(suite, cases=suite.cases.assign(**lacking))
-    fields, ids = [*columns_of(more.cases), "entities"], set(suite.cases["id"])
+    fields = [*columns_of(more.cases), "entities"]
+    ids = set(suite.cases["id"].take(positions_of(suite, more.cases["id"])))
     conversations = _free_conversations(suite, more)
     nones = {
         name: suite.none_intents[0]

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..errors import SuiteError, listed, quoted
 from ..formats import limits
 from ..formats.draft import with_extras
 from ..formats.loading import rechecked
-from ..frames import Array, conform, repeat_numbers
+from ..frames import Array, Column, Kind, conform, repeat_numbers
 from ..identity import derived_ids, utterance_keys
 from ..suite import ANSWER_COLUMNS, CASE_COLUMNS, LABEL_COLUMNS, Suite, columns_of
 from .following import followed
@@ -20,11 +21,15 @@ from .records import (
     BLANK,
     FIELDS,
     Record,
+    cells_at,
     checked_fields,
     checked_methods,
+    column_of,
     frame_of,
+    labels_at,
     positions_of,
     records_at,
+    rows_of,
 )
 
 Fields: TypeAlias = Mapping[str, Any]
@@ -141,10 +146,13 @@ def written(suite: Suite, positions: Array, records: list[Record], length: int) 
     """Return the suite, grown to this length, with these records at these positions."""
     if not records:
         return replace(suite)
-    ours = columns_of(suite.cases)
-    sources = np.arange(length)
-    sources[positions] = len(suite) + np.arange(len(records))
-    cases = pd.concat([suite.cases[list(ours)], frame_of(records, ours)]).take(sources).reset_index(drop=True)
+    cases = pd.DataFrame(
+        {
+            name: _with_cells(suite.cases[name], kind, positions, [each[name] for each in records], length)
+            for name, kind in columns_of(suite.cases).items()
+        },
+        copy=False,
+    )
     for name in suite.extra_columns:
         column = suite.cases[name]
         if length > len(suite) and column.dtype.kind in "iub":
@@ -155,13 +163,28 @@ def written(suite: Suite, positions: Array, records: list[Record], length: int) 
             cells[positions[rows]] = np.fromiter((records[row][name] for row in rows), object)
             column = pd.Series(cells).infer_objects()
         cases[name] = column
+    return replace(suite, cases=cases, entities=_labels_written(suite, positions, records))
 
+
+def _with_cells(column: Column, kind: Kind, positions: Array, cells: list[Any], length: int) -> Column:
+    """A column that stays as it is is not copied."""
+    if length == len(column) and cells_at(column, positions) == cells:
+        return column
+    sources = np.arange(length)
+    sources[positions] = len(column) + np.arange(len(cells))
+    longer = pd.concat([column, column_of(cells, kind)], ignore_index=True)
+    return pd.Series(longer.array.take(sources), dtype=column.dtype, copy=False)
+
+
+def _labels_written(suite: Suite, positions: Array, records: list[Record]) -> pd.DataFrame:
     fresh = [
         label | {"case": position}
         for position, record in zip(positions.tolist(), records, strict=True)
         for label in record["entities"]
     ]
-    labels = pd.concat([suite.entities, frame_of(fresh, LABEL_COLUMNS)])
-    owners = labels["case"].to_numpy()
-    kept = np.flatnonzero(~np.isin(owners, positions) | (np.arange(len(labels)) >= len(suite.entities)))
-    return replace(suite, cases=cases, entities=labels.take(kept[np.argsort(owners[kept], kind="stable")]))
+    stale = labels_at(suite, positions[positions < len(suite)])
+    if sorted(fresh, key=itemgetter("case")) == rows_of(suite.entities, LABEL_COLUMNS, stale):
+        return suite.entities
+    labels = pd.concat([suite.entities, frame_of(fresh, LABEL_COLUMNS)], ignore_index=True)
+    kept = np.delete(np.arange(len(labels)), stale)
+    return labels.take(kept[np.argsort(labels["case"].to_numpy()[kept], kind="stable")])

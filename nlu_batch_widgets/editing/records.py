@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from ..errors import SuiteError, listed, quoted
 from ..formats import limits
-from ..frames import FLAG, NAMES, OFFSET, Array, Kind, objects, plain, texts
+from ..frames import FLAG, NAMES, OFFSET, Array, Column, Kind, objects, texts
 from ..keywords import split_keywords
 from ..methods import check_of
 from ..suite import ANSWER_COLUMNS, CASE_COLUMNS, LABEL_COLUMNS, Suite, columns_of
@@ -27,8 +27,9 @@ _SYNTAXES = ("text", "kore", "json")
 
 def records_at(suite: Suite, positions: Array) -> list[Record]:
     """Return these cases with every field, and with the user's own under `columns`."""
-    owners = suite.entities["case"].to_numpy()
-    rows = np.flatnonzero(np.isin(owners, positions))
+    if not len(positions):
+        return []
+    owners, rows = suite.entities["case"].to_numpy(), labels_at(suite, positions)
     labels: dict[int, list[Record]] = {}
     for owner, label in zip(owners[rows].tolist(), rows_of(suite.entities, LABEL_FIELDS, rows), strict=True):
         labels.setdefault(owner, []).append(label)
@@ -46,25 +47,42 @@ def records_by_id(suite: Suite, ids: Iterable[str]) -> dict[str, Record]:
 
 
 def positions_of(suite: Suite, ids: Iterable[str]) -> Array:
-    return np.flatnonzero(
-        pc.is_in(pa.array(suite.cases["id"]), pa.array(list(ids), pa.large_string())).to_numpy(
-            zero_copy_only=False
-        )
+    wanted, known = list(ids), pa.array(suite.cases["id"])
+    if not wanted:
+        return np.empty(0, np.int64)
+    is_wanted = (
+        pc.equal(known, wanted[0])
+        if len(wanted) == 1
+        else pc.is_in(known, pa.array(wanted, pa.large_string()))
     )
+    return np.flatnonzero(is_wanted.to_numpy(zero_copy_only=False))
+
+
+def labels_at(suite: Suite, positions: Array) -> Array:
+    """Return the rows of `suite.entities` that belong to these cases."""
+    is_chosen = np.zeros(len(suite), bool)
+    is_chosen[positions] = True
+    return np.flatnonzero(is_chosen[suite.entities["case"].to_numpy()])
 
 
 def rows_of(frame: pd.DataFrame, names: Iterable[str], positions: Array) -> list[Record]:
-    columns = {name: plain(frame[name].take(positions)) for name in names}
+    columns = {name: cells_at(frame[name], positions) for name in names}
     return [{name: cells[row] for name, cells in columns.items()} for row in range(len(positions))]
 
 
-def frame_of(records: list[Record], kinds: Mapping[str, Kind]) -> pd.DataFrame:
-    def column(cells: list[Any], kind: Kind) -> Any:
-        if kind.dtype == "str":
-            return texts(cells)
-        return objects(cells) if kind is NAMES else pd.Series(cells, dtype=kind.dtype)
+def cells_at(column: Column, positions: Array) -> list[Any]:
+    return list(column.array.take(positions).to_numpy(object, na_value=None).tolist())
 
-    return pd.DataFrame({name: column([row[name] for row in records], kind) for name, kind in kinds.items()})
+
+def frame_of(records: list[Record], kinds: Mapping[str, Kind]) -> pd.DataFrame:
+    columns = {name: column_of([row[name] for row in records], kind) for name, kind in kinds.items()}
+    return pd.DataFrame(columns, copy=False)
+
+
+def column_of(cells: list[Any], kind: Kind) -> Column:
+    if kind.dtype == "str":
+        return texts(cells)
+    return objects(cells) if kind is NAMES else pd.Series(cells, dtype=kind.dtype)
 
 
 def checked_fields(given: Mapping[str, Any], text: str | None) -> Record:

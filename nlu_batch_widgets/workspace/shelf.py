@@ -75,9 +75,13 @@ class SuiteShelf(Folder):
         Raises:
             EditConflictError: If the stored cases have changed since this copy was read.
         """
-        saved = suites.save(self._store, rechecked(suite))
+        saved = self.save_edited(rechecked(suite))
         suite.revision, suite.name, suite.description = saved.revision, saved.name, saved.description
         return saved
+
+    def save_edited(self, suite: Suite) -> Suite:
+        """Store a suite just as `Suite.edited` returned it, which needs no second check."""
+        return suites.save(self._store, suite)
 
     def rename_suite(self, name: SuiteKey, new_name: str) -> None:
         suites.retitle(self._store, self.suite_id(name), name=new_name)

@@ -164,7 +164,8 @@ def _packed(array: pa.ChunkedArray) -> bytes:
 def _unpacked(content: bytes) -> pa.ChunkedArray:
     import pyarrow.parquet
 
-    return pyarrow.parquet.ParquetFile(pa.py_buffer(content)).read(use_threads=False).column(0)
+    table = pyarrow.parquet.ParquetFile(pa.py_buffer(content)).read(use_threads=False)
+    return table.combine_chunks().column(0)
 
 
 def _forget(db: sqlite3.Connection, owner: str) -> list[sqlite3.Row]:

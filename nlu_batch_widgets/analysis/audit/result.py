@@ -89,7 +89,7 @@ class Audit:
 
     def _relabelled(self, findings: pd.DataFrame) -> dict[str, dict[str, Any]]:
         """Where two findings are about one case, the worse one decides."""
-        ids, first, others = (plain(self.suite.cases[name]) for name in ("id", "intent", "other_intents"))
+        ids, first, others = (self.suite.cases[name].array for name in ("id", "intent", "other_intents"))
         intents: dict[int, list[str]] = {}
         for found in reversed(findings.to_dict("records")):
             if found["kind"] != "unknown_intent":

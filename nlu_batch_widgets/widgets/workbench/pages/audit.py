@@ -177,7 +177,7 @@ def _store(call: Call, kept: _Kept, fixes: list[pd.DataFrame]) -> None:
     if call.workspace.latest_revision(kept.suite_id) != kept.revision:
         raise SuiteError("The suite has changed since this audit, so nothing was saved. Choose Audit again.")
     mended = kept.audit.fixed(pd.concat([*reversed(fixes), kept.audit.findings.iloc[:0]]))
-    kept.revision = call.workspace.save_suite(replace(mended, revision=kept.revision)).revision
+    kept.revision = call.workspace.save_edited(replace(mended, revision=kept.revision)).revision
     kept.fixes = fixes
 
 
