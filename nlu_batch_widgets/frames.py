@@ -101,7 +101,7 @@ def _other_than(cells: Array, usual: Any) -> Array:
 def from_arrow(table: pa.Table, kinds: Mapping[str, Kind]) -> pd.DataFrame:
     columns = {}
     for name, cells in zip(table.column_names, table.columns, strict=True):
-        kind = kinds.get(name, TEXT if pa.types.is_null(cells.type) else None)
+        kind = kinds.get(name, TEXT if cells.type in (pa.null(), pa.large_string()) else None)
         if kind is None:
             columns[name] = cells.to_pandas().copy()
         elif kind.dtype == "object":
