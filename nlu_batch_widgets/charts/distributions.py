@@ -22,7 +22,7 @@ def bin_counts(bins: Array, passed: Array, failed: Array) -> pd.DataFrame:
     """Return a row a bin, with how many of the answers in it passed and failed."""
     low = np.arange(BINS) * BIN_WIDTH
     counts = {
-        name: np.bincount(bins[mask], minlength=BINS)[:BINS]
+        name: np.bincount(bins.compress(mask), minlength=BINS)[:BINS]
         for name, mask in (("passed", passed), ("failed", failed))
     }
     return pd.DataFrame({"low": low, "high": low + BIN_WIDTH, **counts})

@@ -53,8 +53,10 @@ class Agreement:
     def agreeing(self, pairs: Pairs, *, by_value: bool) -> Pairs:
         """Keep the pairs that agree on what the label states; `by_value`, on the value in any case."""
         labels, found = self._labels, self._found
+        if not len(pairs[0]):
+            return pairs
         for column in ("role", "group"):
-            if len(pairs[0]) and labels.frame[column].count():
+            if labels.frame[column].count():
                 _, (wanted,), (given,) = code_names([labels.frame[column]], [found.frame[column]])
                 pairs = where(pairs, (wanted[pairs[0]] < 0) | (wanted[pairs[0]] == given[pairs[1]]))
         if not (by_value or self._stated.any()):
@@ -64,7 +66,8 @@ class Agreement:
         if not by_value:
             agree |= ~self._stated[left]
         doubtful = np.flatnonzero(~agree & (self.intricate[labels][left] | self.intricate[found][right]))
-        agree[doubtful] = self._one_by_one(left[doubtful], right[doubtful])
+        if len(doubtful):
+            agree[doubtful] = self._one_by_one(left[doubtful], right[doubtful])
         return where(pairs, agree)
 
     def _one_by_one(self, left: Array, right: Array) -> list[bool]:

@@ -1,6 +1,8 @@
 """Counts what the pairing of labels and predictions found. No threshold changes any of it."""
 
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -34,21 +36,36 @@ class EntityScores:
         self.case = np.append(labels.case[kept], found.case[extra])
         self.label = np.append(kept, nothing)
         self.prediction = np.append(pairing.partner[kept], extra)
-        self.name = np.append(labels.name[kept], nothing)
-        self.predicted_name = np.append(found.name, -1)[self.prediction]
+        self.name = np.append(labels.name[kept], nothing).astype(np.int32)
+        self.predicted_name = np.append(found.name, -1).astype(np.int32)[self.prediction]
         unpaired = np.where(pairing.judged[extra], Match.SPURIOUS, Match.UNJUDGED).astype(np.int8)
         self.match = np.append(pairing.match[kept], unpaired)
-        self._tp: Array = self.match == Match.CORRECT
-        self._fp, self._fn = _FALSE_POSITIVE[self.match], _FALSE_NEGATIVE[self.match]
+        self._tp: Array = self.match == Match.CORRECT.value
+        self._fp, self._fn = _FALSE_POSITIVE.take(self.match), _FALSE_NEGATIVE.take(self.match)
 
-        misvalued = np.flatnonzero(pairing.match == Match.WRONG_VALUE)
-        in_place = labels.placed[misvalued] & found.placed[pairing.partner[misvalued]]
-        self._near_misses = int(in_place.sum() + np.count_nonzero(pairing.match == Match.WRONG_BOUNDARY))
+        misvalued = np.flatnonzero(pairing.match == Match.WRONG_VALUE.value)
+        in_place = misvalued[labels.placed[misvalued] & found.placed[pairing.partner[misvalued]]]
+        cut_wrongly = np.flatnonzero(pairing.match == Match.WRONG_BOUNDARY.value)
+        self._near_misses: Array = labels.case[np.append(in_place, cut_wrongly)]
 
         fully_labelled = run.suite.cases["fully_labelled"].to_numpy() & (len(labels.case) > 0)
         self._negative_tests: Array = fully_labelled & answered
-        self.checked: Array = fully_labelled | (np.bincount(labels.case, minlength=len(run)) > 0)
-        self.failed: Array = np.bincount(self.case[self._fp | self._fn], minlength=len(run)) > 0
+        self.checked: Array = fully_labelled.copy()
+        self.checked[labels.case] = True
+        self.failed = np.zeros(len(run), bool)
+        self.failed[self.case.compress(self._fp | self._fn)] = True
+
+    def within(self, mask: Array) -> Self:
+        """Return the same pairs, less those of the cases outside a mask."""
+        part, rows = copy(self), np.flatnonzero(mask.take(self.case))
+        for figure in ("results", "table", "summary", "intervals", "in_order"):
+            vars(part).pop(figure, None)
+        for column in ("case", "label", "prediction", "name", "predicted_name", "match", "_tp", "_fp", "_fn"):
+            setattr(part, column, getattr(self, column).take(rows))
+        part._near_misses = self._near_misses[mask[self._near_misses]]
+        part._answered, part._negative_tests = self._answered & mask, self._negative_tests & mask
+        part.failed = self.failed & mask
+        return part
 
     @cached_property
     def results(self) -> pd.DataFrame:
@@ -90,22 +107,30 @@ class EntityScores:
 
     def _true_negatives(self) -> Array:
         """Count, for each name, the fully labelled cases that neither expect it nor get it."""
-        tested, keys = self._negative_tests[self.case], self.case * len(self.names)
+        # A key is a case in the high bits and a name in the low ones, in the narrowest type that holds both.
+        bits = len(self.names).bit_length()
+        keys = self.case.astype(np.min_scalar_type(len(self._run) << bits)) << bits
+        tested = self._negative_tests.take(self.case)
         labelled, predicted = tested & (self.name >= 0), tested & ~self._tp & (self.predicted_name >= 0)
-        present = np.sort(np.append((keys + self.name)[labelled], (keys + self.predicted_name)[predicted]))
-        present = present[np.diff(present, prepend=-1) > 0]
-        cases_with = np.bincount(present % max(len(self.names), 1), minlength=len(self.names))
+        present = np.append(
+            (keys | self.name.astype(keys.dtype))[labelled],
+            keys[predicted] | self.predicted_name[predicted].astype(keys.dtype),
+        )
+        present.sort()
+        names, size = (present & (2**bits - 1)).astype(np.intp), len(self.names)
+        repeated = names[1:][present[1:] == present[:-1]]
+        cases_with = np.bincount(names, minlength=size) - np.bincount(repeated, minlength=size)
         return np.count_nonzero(self._negative_tests) - cases_with
 
     @cached_property
     def summary(self) -> dict[str, float | None]:
         tp, fp, fn = (int(np.count_nonzero(mask)) for mask in (self._tp, self._fp, self._fn))
-        unfound, near = fn + int(np.count_nonzero(self.match == Match.ERROR)), self._near_misses
+        unfound, near = fn + int(np.count_nonzero(self.match == Match.ERROR.value)), len(self._near_misses)
         return {
             "entity_tp": tp,
             "entity_fp": fp,
             "entity_fn": fn,
-            "entity_unjudged": int(np.count_nonzero(self.match == Match.UNJUDGED)),
+            "entity_unjudged": int(np.count_nonzero(self.match == Match.UNJUDGED.value)),
             **precision_recall_f1(tp, fp, unfound, "entity_"),
             **precision_recall_f1(tp + near, fp - near, unfound - near, "entity_type_"),
             "entity_success": share(tp, tp + unfound),
@@ -114,8 +139,8 @@ class EntityScores:
     @cached_property
     def intervals(self) -> dict[str, Interval | None]:
         """A case is one observation: its labels tend to be found or missed together."""
-        masks = (self._tp, self._fp, self._fn | (self.match == Match.ERROR))
-        tallies = [np.bincount(self.case[mask], minlength=len(self._run)) for mask in masks]
+        masks = (self._tp, self._fp, self._fn | (self.match == Match.ERROR.value))
+        tallies = [np.bincount(self.case.compress(mask), minlength=len(self._run)) for mask in masks]
         # Cases come in few kinds, so the sums are taken over those.
         shape = [int(tally.max(initial=0)) + 1 for tally in tallies]
         kinds, cases = np.unique(np.ravel_multi_index(tallies, shape), return_counts=True)
@@ -129,11 +154,13 @@ class EntityScores:
         wanted, found = self._run.suite.cases["entity_order"], self._run.entities
         stating = nonempty(wanted)
         stating = stating[self._answered[stating]]
+        in_order, unstated = np.zeros(len(wanted), bool), np.ones(len(wanted), bool)
+        if not len(stating):
+            return pd.arrays.BooleanArray(in_order, unstated)
         given: dict[int, list[str]] = {case: [] for case in stating.tolist()}
-        rows = found[np.isin(found["case"].to_numpy(), stating)] if given else found.iloc[:0]
+        rows = found[np.isin(found["case"].to_numpy(), stating)]
         for case, name in zip(rows["case"].tolist(), plain(rows["name"]), strict=True):
             given[case].append(folded(name))
-        in_order, unstated = np.zeros(len(wanted), bool), np.ones(len(wanted), bool)
         for (case, names), stated in zip(given.items(), wanted.to_numpy()[stating], strict=True):
             order = list(dict.fromkeys(map(folded, stated)))
             in_order[case] = [name for name in dict.fromkeys(names) if name in order] == order
@@ -144,10 +171,10 @@ class EntityScores:
         number = self.names.index(entity)
         expected, predicted = self.name == number, self.predicted_name == number
         negative = self._negative_tests.copy()
-        negative[self.case[expected | predicted]] = False
+        negative[self.case.compress(expected | predicted)] = False
         return {
-            "tp": self.case[self._tp & expected],
-            "fp": np.sort(self.case[self._fp & predicted]),
-            "fn": self.case[self._fn & expected],
+            "tp": self.case.compress(self._tp & expected),
+            "fp": np.sort(self.case.compress(self._fp & predicted)),
+            "fn": self.case.compress(self._fn & expected),
             "tn": np.flatnonzero(negative),
         }

@@ -2,39 +2,38 @@
 
 import json
 import math
-from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
-from ..frames import Array, folded, plain
+from ..frames import Array, folded
 from .intents import NO_INTENT, none_names
+from .records import Row, entity_records, grouped, records, rows_of
 from .values import decoded, flat
 
 if TYPE_CHECKING:
     from .report import Report
 
-Row = dict[str, Any]
+_NO_MISTAKE = ["correct", "unjudged", "error"]
 
 
-def explain(report: "Report", positions: Array, out_of_time: set[str], blind_to_traits: Array) -> list[str]:
-    run = report.run
-    answer_mistakes = _answer_mistakes(report, positions)
-    rankings = _by_case(run.rankings, positions)
-    entity_mistakes = _entity_mistakes(report, positions, out_of_time)
-    none = none_names(run)
+def explain(report: "Report", positions: Array) -> list[str]:
+    run, none = report.run, none_names(report.run)
+    ranks, owners = rows_of(run.rankings, positions)
     rows = zip(
-        positions.tolist(),
-        _records(report.cases, positions, "expected", "outcome", "result", "entities_in_order"),
-        _records(
-            run.predictions, positions, "intent", "tied_intents", "confidence", "traits", "reason", "error"
+        records(report.cases, positions, ["expected", "outcome", "result", "entities_in_order"]),
+        records(
+            run.predictions, positions, ["intent", "tied_intents", "confidence", "traits", "reason", "error"]
         ),
-        _records(run.suite.cases, positions, "traits", "entity_order"),
+        records(run.suite.cases, positions, ["traits", "entity_order"]),
+        report._intents.answers.invalid[positions].tolist(),
+        grouped(records(run.rankings, ranks, ["intent", "confidence", "details"]), owners, len(positions)),
+        _entity_mistakes(report, positions),
+        report._answers.of_cases(positions),
         strict=True,
     )
-    sentences = []
-    for position, scored, said, case in rows:
+    titles, sentences = report._answers.checked.titles, []
+    for scored, said, case, blind_to_traits, ranking, entity_mistakes, checks in rows:
         if scored["result"] == "pending" or said["error"] is not None:
             sentences.append("Not asked yet." if scored["result"] == "pending" else said["error"])
             continue
@@ -42,16 +41,19 @@ def explain(report: "Report", positions: Array, out_of_time: set[str], blind_to_
         if scored["outcome"] in ("fp", "fn", "confused"):
             named = folded(said["intent"] or "") not in none
             cut = named and _is_below(said["confidence"], report.threshold)
-            parts += _about_intent(scored, said, rankings[position], cut=cut)
-        if blind_to_traits[position]:
+            parts += _about_intent(scored, said, ranking, cut=cut)
+        if blind_to_traits:
             parts.append("The target does not report traits.")
         elif case["traits"]:
             found = set(map(folded, said["traits"] or ()))
             parts += [f"Missed the trait {name}." for name in case["traits"] if folded(name) not in found]
-        parts += entity_mistakes[position]
+        parts += entity_mistakes
         if scored["entities_in_order"] is False:
             parts.append(f"Entities did not come in the order {' > '.join(case['entity_order'])}.")
-        sentences.append(" ".join([*parts, *answer_mistakes[position]]))
+        parts += [
+            _about_check(check, titles[check["method"]]) for check in checks if check["state"] != "pass"
+        ]
+        sentences.append(" ".join(parts))
     return sentences
 
 
@@ -93,33 +95,26 @@ def elimination_info(details: Row) -> str | None:
     return str(details.get("eliminated") or scores) or None
 
 
-def _answer_mistakes(report: "Report", positions: Array) -> dict[int, list[str]]:
-    checks = report.answers.take(_rows_of(report.answers, positions))
-    checks = checks[checks["state"] != "pass"]
-    titles = dict(zip(report.methods["method"], report.methods["title"], strict=True))
-    columns = (plain(checks[name]) for name in ("case", "method", "state", "score", "pass_score", "reason"))
-    mistakes = defaultdict(list)
-    for case, method, state, score, pass_score, reason in zip(*columns, strict=True):
-        how = {"fail": "failed", "invalid": "is invalid", "error": "ended in an error"}.get(state)
-        if state == "fail" and None not in (score, pass_score) and score < pass_score:
-            # Rounded down, so that 69.99 is not said to be 70.
-            how = f"scored {math.floor(round(score * 10, 6)) / 10:g}, below {pass_score:g}"
-        ending = "" if reason.endswith((".", "!", "?", "。")) else "."
-        mistakes[case].append(f"{titles[method]} {how}: {reason}{ending}")
-    return mistakes
+def _about_check(check: Row, title: str) -> str:
+    score, pass_score, reason = check["score"], check["pass_score"], check["reason"]
+    how = {"fail": "failed", "invalid": "is invalid", "error": "ended in an error"}.get(check["state"])
+    if check["state"] == "fail" and None not in (score, pass_score) and score < pass_score:
+        # Rounded down, so that 69.99 is not said to be 70.
+        how = f"scored {math.floor(round(score * 10, 6)) / 10:g}, below {pass_score:g}"
+    return f"{title} {how}: {reason}{'' if reason.endswith(('.', '!', '?', '。')) else '.'}"
 
 
-def _entity_mistakes(report: "Report", positions: Array, out_of_time: set[str]) -> dict[int, list[str]]:
+def _entity_mistakes(report: "Report", positions: Array) -> list[list[str]]:
     run, results = report.run, report.entity_results
-    results = results.take(_rows_of(results, positions))
-    results = results[~results["outcome"].isin(["correct", "unjudged", "error"])]
-    utterances = plain(run.suite.cases["text"].take(results["case"].to_numpy()))
-    labels = _partners(run.suite.entities, results["label"].to_numpy())
-    found = _partners(run.entities, results["prediction"].to_numpy())
-    mistakes = defaultdict(list)
-    for case, outcome, text, label, entity in zip(
-        results["case"].tolist(), plain(results["outcome"]), utterances, labels, found, strict=True
-    ):
+    rows, owners = rows_of(results, positions)
+    outcomes = np.asarray(results["outcome"].array.take(rows), object)
+    wrong = ~np.isin(outcomes, _NO_MISTAKE)
+    rows, owners = rows[wrong], owners[wrong]
+    texts = [case["text"] for case in records(run.suite.cases, positions[owners], ["text"])]
+    labels = entity_records(run.suite.entities, results["label"].to_numpy()[rows])
+    found = entity_records(run.entities, results["prediction"].to_numpy()[rows])
+    sentences = []
+    for outcome, text, label, entity in zip(outcomes[wrong], texts, labels, found, strict=True):
         if outcome == "missed":
             sentence = f"Missed {label['name']} {_words(label, text)}."
         elif outcome == "spurious":
@@ -129,10 +124,10 @@ def _entity_mistakes(report: "Report", positions: Array, out_of_time: set[str]) 
         else:
             show = _words if outcome == "wrong boundary" else _value
             sentence = f"{label['name']} should be {show(label, text)}, not {show(entity, text)}."
-            if label["value"] in out_of_time:
+            if label["value"] in report._entities.out_of_time:
                 sentence += " Its pattern is too slow to try: simplify it."
-        mistakes[case].append(sentence)
-    return mistakes
+        sentences.append(sentence)
+    return grouped(sentences, owners, len(positions))
 
 
 def _words(entity: Row, text: str) -> str:
@@ -143,26 +138,3 @@ def _value(entity: Row, text: str) -> str:
     covered = "" if entity["start"] is None else text[entity["start"] : entity["end"]]
     value = covered if entity["value"] is None else flat(decoded(entity["value"], entity["syntax"]))
     return f"“{value}”" + "".join(f" ({key} {entity[key]})" for key in ("role", "group") if entity[key])
-
-
-def _partners(frame: pd.DataFrame, rows: Array) -> list[Row]:
-    present = iter(
-        _records(frame, rows[rows >= 0], "name", "start", "end", "value", "syntax", "role", "group")
-    )
-    return [next(present) if row >= 0 else {} for row in rows.tolist()]
-
-
-def _records(frame: pd.DataFrame, rows: Array, *columns: str) -> list[Row]:
-    values = (plain(frame[column].take(rows)) for column in columns)
-    return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
-
-
-def _rows_of(frame: pd.DataFrame, positions: Array) -> Array:
-    return np.flatnonzero(np.isin(frame["case"].to_numpy(), positions, kind="table"))
-
-
-def _by_case(frame: pd.DataFrame, positions: Array) -> dict[int, list[Row]]:
-    grouped = defaultdict(list)
-    for row in _records(frame, _rows_of(frame, positions), *frame.columns):
-        grouped[row["case"]].append(row)
-    return grouped

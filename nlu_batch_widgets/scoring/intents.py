@@ -1,6 +1,8 @@
 """Scores intents and traits. The work that no threshold changes is done once, in `IntentAnswers`."""
 
+from copy import copy
 from enum import IntEnum
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -47,6 +49,7 @@ class IntentAnswers:
         )
         self.names = [*names, NO_INTENT]
         self.name_array = pd.array(self.names, dtype="str")
+        self.name_type = pd.CategoricalDtype(pd.Index(self.name_array))
         self.none = len(names)
         self.asked: Array = predictions["asked"].to_numpy()
         self.errored: Array = predictions["error"].notna().to_numpy() & self.asked
@@ -69,6 +72,16 @@ class IntentAnswers:
         self._check_traits(run)
         self.outcome_if_kept = self._outcome(self.true_if_kept, self.said)
         self.outcome_if_cut = self._outcome(self.true_if_cut, self.none)
+
+    def within(self, mask: Array) -> Self:
+        """Return the same answers, with the cases outside a mask not asked."""
+        part = copy(self)
+        part.asked, part.errored = self.asked & mask, self.errored & mask
+        part.answered, part.invalid = self.answered & mask, self.invalid & mask
+        part.said = (self.said + 1) * mask - 1
+        part.true_if_kept = self.first + (self.true_if_kept - self.first) * mask
+        part.outcome_if_kept = np.maximum(self.outcome_if_kept, ~mask * np.int8(Outcome.PENDING))
+        return part
 
     def _outcome(self, expected: Array, predicted: Array | int) -> Array:
         right, out_of_scope, unlabelled = expected == predicted, expected == self.none, expected < 0
@@ -154,7 +167,6 @@ class IntentScores:
         )
 
     def summary(self, counting: str) -> dict[str, float | None]:
-        answers = self.answers
         tp, fp, errors, support, f1 = (
             self._classes[column] for column in ("tp", "fp", "errors", "support", "f1")
         )
@@ -165,31 +177,32 @@ class IntentScores:
             "fp": count[Outcome.FP] + count[Outcome.CONFUSED],
             "fn": count[Outcome.FN] + (count[Outcome.CONFUSED] if counting == "standard" else 0),
         }
-        trait_cases = answers.has_traits & answers.asked & (self.expected < 0)
-        traits_right = np.count_nonzero(trait_cases & answers.answered & answers.traits_found)
-        seen = ~np.isnan(f1)
+        seen, shares = ~np.isnan(f1), self._shares()
         return {
             **totals,
-            "accuracy": share(tp.sum() + traits_right, support.sum() + np.count_nonzero(trait_cases)),
+            "accuracy": share(*shares["accuracy"]),
             **precision_recall_f1(totals["tp"], totals["fp"], totals["fn"] + errors[:-1].sum()),
             "macro_f1": share(f1[seen].sum(), seen.sum()),
             "weighted_f1": share(f1[seen] @ support[seen], support.sum()),
             # Failed calls are a class of their own, which no case expects.
             "mcc": matthews(tp.sum(), np.append(support, 0), np.append(tp + fp, errors.sum())),
-            "in_scope_accuracy": share(tp[:-1].sum(), support[:-1].sum()),
-            "out_of_scope_recall": share(tp[-1], support[-1]),
+            "in_scope_accuracy": share(*shares["in_scope_accuracy"]),
+            "out_of_scope_recall": share(*shares["out_of_scope_recall"]),
         }
 
-    def intervals(self, counting: str) -> dict[str, Interval | None]:
-        count, errors = self._totals, self._classes["errors"]
-        support, right = self._classes["support"], self._classes["tp"]
-        traits = self.answers.has_traits & self.answers.asked & (self.expected < 0)
-        traits_right = np.count_nonzero(traits & self.answers.answered & self.answers.traits_found)
-        shares = {
+    def _shares(self) -> dict[str, tuple[int, int]]:
+        """Return the part and the whole of each figure that is a plain share of cases."""
+        answers, support, right = self.answers, self._classes["support"], self._classes["tp"]
+        traits = answers.has_traits & answers.asked & (self.expected < 0)
+        traits_right = np.count_nonzero(traits & answers.answered & answers.traits_found)
+        return {
             "accuracy": (right.sum() + traits_right, support.sum() + np.count_nonzero(traits)),
             "in_scope_accuracy": (right[:-1].sum(), support[:-1].sum()),
             "out_of_scope_recall": (right[-1], support[-1]),
         }
+
+    def intervals(self, counting: str) -> dict[str, Interval | None]:
+        count, errors, shares = self._totals, self._classes["errors"], self._shares()
         # What a case of each kind adds to the true positives, the false ones and the unfound, and how many.
         kinds = [
             (1, 0, 0, count[Outcome.TP]),
@@ -203,12 +216,12 @@ class IntentScores:
 
     def sections(self, intent: str | None, counting: str) -> dict[str, Array]:
         if intent is None:
-            confused = self.outcome == Outcome.CONFUSED
+            confused = self.outcome == Outcome.CONFUSED.value
             masks = {
-                "tp": self.outcome == Outcome.TP,
-                "fp": (self.outcome == Outcome.FP) | confused,
-                "fn": (self.outcome == Outcome.FN) | (confused & (counting == "standard")),
-                "tn": self.outcome == Outcome.TN,
+                "tp": self.outcome == Outcome.TP.value,
+                "fp": (self.outcome == Outcome.FP.value) | confused,
+                "fn": (self.outcome == Outcome.FN.value) | (confused & (counting == "standard")),
+                "tn": self.outcome == Outcome.TN.value,
             }
         else:
             number = self.answers.names.index(intent)

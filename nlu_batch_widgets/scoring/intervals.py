@@ -26,13 +26,17 @@ def ratio_interval(parts: Array, wholes: Array, counts: Array | None = None) -> 
     It is Wilson's, at the number of trials that would vary as much as this ratio does by the delta method.
     For a plain share, that is just the number of trials. `counts` says how often each position occurs.
     """
-    counts = np.ones(len(parts)) if counts is None else counts.astype(float)
-    if not (total := float(counts @ wholes)):
+
+    def summed(values: Array) -> float:
+        # Not `@`, which would wake a pool of threads for each sum.
+        return float((values if counts is None else counts * values).sum())
+
+    if not (total := summed(wholes)):
         return None
-    rate = float(counts @ parts) / total
-    variance = float(counts @ (parts - rate * wholes) ** 2) / total**2
+    rate = summed(parts) / total
+    variance = summed((parts - rate * wholes) ** 2) / total**2
     if variance < 1e-24:
-        return wilson(rate, float(counts @ (wholes > 0)))
+        return wilson(rate, summed(wholes > 0))
     return wilson(rate, min(rate * (1 - rate) / variance, total))
 
 

@@ -5,6 +5,14 @@ import numpy as np
 from ..frames import Array, repeat_numbers
 from .sides import Pairs, joined
 
+MOST_PAIRS = 2_000_000
+PAIRS_A_ROW = 20
+"""A join may make `MOST_PAIRS`, and this many more for each row. Rows that are all alike make the square."""
+
+
+class TooManyPairsError(Exception):
+    pass
+
 
 def within(low: Array, high: Array, points: Array) -> Pairs:
     """Return the positions of every range, its end excluded, and of each point that lies in it."""
@@ -12,6 +20,8 @@ def within(low: Array, high: Array, points: Array) -> Pairs:
     ordered = points[order]
     first = np.searchsorted(ordered, low)
     counts = np.searchsorted(ordered, high) - first
+    if counts.sum() > MOST_PAIRS + PAIRS_A_ROW * (len(low) + len(points)):
+        raise TooManyPairsError
     ranges = np.repeat(np.arange(len(low)), counts)
     return ranges, order[np.arange(len(ranges)) + (first + counts - np.cumsum(counts))[ranges]]
 

@@ -7,10 +7,11 @@ from operator import itemgetter
 
 import numpy as np
 
+from ..errors import SuiteError, quoted
 from ..frames import Array, texts
 from ..run import Run
 from .agreement import Agreement
-from .joins import equal_keys, in_turn, one_to_one, overlapping
+from .joins import TooManyPairsError, equal_keys, in_turn, one_to_one, overlapping
 from .names import code_names
 from .sides import Pairs, Side, joined, where
 
@@ -45,7 +46,19 @@ class Pairing:
         self.agreement = Agreement(self.labels, self.found, len(cases))
         # Offsets past every label's end are all alike, and cutting them there keeps the keys within 64 bits.
         self._width = int(self.labels.end.max(initial=0)) + 2
-        self._pair()
+        try:
+            self._pair()
+        except TooManyPairsError:
+            raise self._crowded(run) from None
+
+    def _crowded(self, run: Run) -> SuiteError:
+        labels, found = (np.bincount(side.case, minlength=len(run)) for side in (self.labels, self.found))
+        case = int(np.argmax(labels * found))
+        return SuiteError(
+            f"Too many entities are alike to be paired. Case {case + 1:,}, "
+            f"{quoted(run.suite.cases['text'].iat[case])}, has {labels[case]:,} labels and {found[case]:,} "
+            "predictions. Split such cases into shorter ones, or give each label offsets of its own."
+        )
 
     def _pair(self) -> None:
         labels, found = self.labels, self.found

@@ -4,7 +4,6 @@ import math
 import os
 from collections.abc import Iterator
 from copy import copy
-from enum import IntEnum
 from functools import cached_property
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -17,27 +16,17 @@ from ..frames import Array
 from ..methods import Methods
 from ..run import Run
 from .answers.checking import Checked
-from .answers.scores import NO_CHECK, AnswerScores, PassScores
-from .answers.verdicts import State
+from .answers.scores import AnswerScores, PassScores
 from .entities import EntityScores
 from .explain import explain
-from .intents import IntentAnswers, IntentScores, Outcome
-from .intervals import Interval, ratio_interval, wilson
-from .rates import share
+from .intents import IntentAnswers, IntentScores
+from .intervals import Interval
+from .results import CaseResults
 
 if TYPE_CHECKING:
     from ..analysis.gates import GateResult
 
 Counting = Literal["standard", "kore"]
-
-
-class _Result(IntEnum):
-    PASSED = 0
-    FAILED = 1
-    ERROR = 2
-    INVALID = 3
-    UNCHECKED = 4
-    PENDING = 5
 
 
 def score(
@@ -72,9 +61,7 @@ def score(
         )
     said = IntentAnswers(run)
     entities = EntityScores(run, said.asked, said.answered)
-    return Report(
-        run, threshold, counting, IntentScores(said, threshold), entities, AnswerScores(checked, {})
-    )
+    return Report(run, threshold, counting, IntentScores(said, threshold), entities, AnswerScores(checked))
 
 
 class Report:
@@ -93,22 +80,7 @@ class Report:
         self.threshold = None if threshold is None else float(threshold)
         self.counting = counting
         self._intents, self._entities, self._answers = intents, entities, answers
-        said = intents.answers
-        self._checked: Array = said.asked & (
-            (said.first >= 0) | said.has_traits | entities.checked | (answers.worst != NO_CHECK)
-        )
-        self._result = self._results()
-
-    def _results(self) -> Array:
-        said, worst = self._intents.answers, self._answers.worst
-        failed = self._intents.wrong | (said.has_traits & ~said.traits_found) | self._entities.failed
-        result: Array = (failed | (worst == State.FAIL.value)) * np.int8(_Result.FAILED)
-        # Later lines overrule earlier ones.
-        result[~self._checked] = _Result.UNCHECKED
-        result[said.invalid | (worst == State.INVALID.value)] = _Result.INVALID
-        result[said.errored | (worst == State.ERROR.value)] = _Result.ERROR
-        result[~said.asked] = _Result.PENDING
-        return result
+        self._results = CaseResults(run, intents, entities, answers)
 
     def at(self, threshold: float | None) -> Self:
         """Return the report at another threshold. Names, entities and answers are not worked out again."""
@@ -122,16 +94,15 @@ class Report:
         return type(self)(self.run, self.threshold, self.counting, self._intents, self._entities, answers)
 
     def within(self, mask: Array) -> Self:
-        """Return the report as if only the cases in a mask had been asked. No answer is checked again.
+        """Return the report as if only the cases in a mask had been asked. Nothing is checked again.
 
         Unlike a shorter run's, it keeps each case's position, and each name that the whole suite labels.
         """
         # Not `replace`, which would check the types of every frame again.
         run = copy(self.run)
         run.predictions = run.predictions.assign(asked=run.predictions["asked"].to_numpy() & mask)
-        said = IntentAnswers(run)
-        intents, entities = IntentScores(said, self.threshold), EntityScores(run, said.asked, said.answered)
-        answers = AnswerScores(self._answers.checked.within(mask), self._answers.moved)
+        intents = IntentScores(self._intents.answers.within(mask), self.threshold)
+        entities, answers = self._entities.within(mask), self._answers.within(mask)
         return type(self)(run, self.threshold, self.counting, intents, entities, answers)
 
     def rescored(self, run: Run | None = None, *, counting: Counting | None = None) -> "Report":
@@ -153,17 +124,11 @@ class Report:
 
         `cases` have been asked, out of the suite's `total`.
         """
-        count = np.bincount(self._result, minlength=len(_Result)).tolist()
         return {
-            "cases": len(self.run) - count[_Result.PENDING],
-            "total": len(self.run),
-            "passed": count[_Result.PASSED],
-            "failed": count[_Result.FAILED],
-            "errors": count[_Result.ERROR],
-            "invalid": count[_Result.INVALID],
+            **self._results.counts,
             **self._intents.summary(self.counting),
             **self._entities.summary,
-            "pass_rate": share(count[_Result.PASSED], np.count_nonzero(self._checked)),
+            "pass_rate": self._results.pass_rate,
             "threshold": self.threshold,
             "counting": self.counting,
         }
@@ -171,21 +136,8 @@ class Report:
     @cached_property
     def intervals(self) -> dict[str, Interval]:
         """The 95% confidence interval of each headline rate of `summary` that is defined."""
-        found = {"pass_rate": self._pass_interval(), **self._intents.intervals(self.counting)}
+        found = {"pass_rate": self._results.pass_interval(), **self._intents.intervals(self.counting)}
         return {name: ends for name, ends in (found | self._entities.intervals).items() if ends}
-
-    def _pass_interval(self) -> Interval | None:
-        """The turns of a conversation pass or fail together, so they are one observation."""
-        if (rate := self.summary["pass_rate"]) is None:
-            return None
-        cases = self.run.suite.cases
-        if not (self.run.suite.tests_answers and cases["conversation"].count()):
-            return wilson(rate, int(self._checked.sum()))
-        talks = pd.factorize(cases["conversation"])[0]
-        talks = np.where(talks < 0, len(talks) + np.arange(len(talks)), talks)
-        return ratio_interval(
-            np.bincount(talks, self._result == _Result.PASSED), np.bincount(talks, self._checked)
-        )
 
     @cached_property
     def cases(self) -> pd.DataFrame:
@@ -194,31 +146,12 @@ class Report:
         `predicted` is what the bot would act on at this threshold. `outcome` is about the intent alone, and
         `result` and `passed` about every check; `passed` is None where there is nothing to check.
         """
-        cases, predictions = self.run.suite.cases, self.run.predictions
-        names = pd.CategoricalDtype(pd.Index(self._intents.answers.names, dtype="str"))
-        passed = self._result == _Result.PASSED
-        if not self._checked.all():
-            passed = np.where(self._checked, passed, np.array(None))
-        return pd.DataFrame(
-            {
-                "id": cases["id"],
-                "text": cases["text"],
-                "expected": pd.Categorical.from_codes(self._intents.expected, dtype=names),
-                "predicted": pd.Categorical.from_codes(self._intents.predicted, dtype=names),
-                "confidence": predictions["confidence"],
-                "outcome": _named(self._intents.outcome, Outcome),
-                "result": _named(self._result, _Result),
-                "passed": passed,
-                "entities_in_order": self._entities.in_order,
-                "error": self._answers.checked.errors,
-            },
-            copy=False,
-        )
+        return self._results.table()
 
     @property
     def mistakes(self) -> pd.DataFrame:
         """The rows of `cases` that did not pass, most confident first, each with `why`."""
-        positions = np.flatnonzero(np.isin(self._result, [_Result.FAILED, _Result.ERROR, _Result.INVALID]))
+        positions = self._results.mistakes()
         rows = self.cases.take(positions).assign(why=pd.array(self.why(positions), dtype="str"))
         return rows.sort_values("confidence", ascending=False, kind="stable")
 
@@ -272,9 +205,7 @@ class Report:
 
     def why(self, positions: Array | list[int]) -> list[str]:
         """Return what went wrong in each case at these positions, or "" where nothing did."""
-        return explain(
-            self, np.asarray(positions, np.int64), self._entities.out_of_time, self._intents.answers.invalid
-        )
+        return explain(self, np.asarray(positions, np.int64))
 
     def save(self, path: str | os.PathLike[str], *, gates: "GateResult | None" = None) -> None:
         """Write a Kore.ai-style `.csv` report, or an `.xlsx` or `.html` one. A partial run is refused.
@@ -294,10 +225,6 @@ class Report:
         from ..exports.summary import summary_html
 
         return summary_html(self)
-
-
-def _named(codes: Array, names: type[IntEnum]) -> "pd.Categorical[Any]":
-    return pd.Categorical.from_codes(codes, pd.Index([member.name.lower() for member in names]))
 
 
 def check_threshold(threshold: object, run: Run) -> None:

@@ -18,7 +18,9 @@ from .joins import one_to_one
 KORE_SYNTAX = r"[|:/\\\[*+]"
 """A Kore value with none of these characters is plain text."""
 
-_SECONDS_A_MATCH = 0.1
+_SECONDS_A_MATCH = 0.005
+_SECONDS_A_SECOND_TRY = 0.1
+_SECOND_TRIES_A_REPORT = 30
 _MOST_REPEATS = 100_000
 _TIMEOUTS_A_PATTERN = 3
 _PLAINLY_A_REGEX = re.compile(PLAINLY_A_REGEX)
@@ -65,6 +67,7 @@ class ValueMatcher:
 
     def __init__(self) -> None:
         self._timeouts: Counter[str] = Counter()
+        self._second_tries = _SECOND_TRIES_A_REPORT
         self._gave_up = False
         self.out_of_time: set[str] = set()
 
@@ -107,15 +110,26 @@ class ValueMatcher:
         if _unrolled(pattern) > _MOST_REPEATS or self._timeouts[pattern] >= _TIMEOUTS_A_PATTERN:
             self._gave_up = True
             return False
-        import regex  # Most suites have no pattern, and this import is slow.
-
-        try:
-            return bool(regex.fullmatch(pattern, text, regex.IGNORECASE, timeout=_SECONDS_A_MATCH))
-        except TimeoutError:
+        found = _tried(pattern, text, _SECONDS_A_MATCH)
+        # All patterns share the longer tries, or a thousand slow ones would take minutes between them.
+        if found is None and self._second_tries:
+            self._second_tries -= 1
+            found = _tried(pattern, text, _SECONDS_A_SECOND_TRY)
+        if found is None:
             self._timeouts[pattern] += 1
             self._gave_up = True
-        except regex.error:
-            pass
+        return bool(found)
+
+
+def _tried(pattern: str, text: str, seconds: float) -> bool | None:
+    """Say whether a pattern matches the whole text, or return None if that can't be told in this time."""
+    import regex  # Most suites have no pattern, and this import is slow.
+
+    try:
+        return bool(regex.fullmatch(pattern, text, regex.IGNORECASE, timeout=seconds))
+    except (TimeoutError, MemoryError):
+        return None
+    except regex.error:
         return False
 
 

@@ -1,10 +1,9 @@
 """Puts each answer through its methods. This is the slow part, and no pass score changes what it finds."""
 
 from collections.abc import Iterable
-from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,6 @@ from ...errors import SuiteError, listed, quoted
 from ...frames import Array, Column, is_written, plain, texts, where
 from ...methods import METHODS, Methods, builtin_methods, checks_of, method_settings
 from ...run import Run
-from ..rates import share
 from . import functions, judged
 from .pass_scores import checked_pass_score, doubt_a_fraction
 from .registry import SCORERS
@@ -38,10 +36,6 @@ class Findings:
     """The pass score under which an imported verdict was reached."""
 
     @cached_property
-    def mean_score(self) -> float | None:
-        return share(np.nansum(self.score), np.count_nonzero(self.score >= 0))
-
-    @cached_property
     def judges(self) -> str | None:
         return listed(filter(None, dict.fromkeys(self.judge.tolist()))) or None
 
@@ -58,6 +52,7 @@ class Checked:
     def __init__(self, run: Run, methods: Methods) -> None:
         self.size, self.chosen = len(run), methods
         self._agent_errors = run.predictions["error"]
+        self._conversations = run.suite.cases["conversation"] if run.suite.tests_answers else None
         material = Material(run)
         self.findings: dict[str, Findings] = {}
         self.titles: dict[str, str] = {}
@@ -80,20 +75,15 @@ class Checked:
         for method, found in self.findings.items():
             doubt_a_fraction(found.pass_score.min(), found.score, self.titles[method])
 
-    def within(self, mask: Array) -> Self:
-        """Return the same findings, with the cases outside a mask pending."""
-        narrowed = copy(self)
-        narrowed.findings = {
-            method: replace(
-                found,
-                state=np.where(mask[found.cases], found.state, np.int8(State.PENDING)),
-                score=np.where(mask[found.cases], found.score, np.nan),
-            )
-            for method, found in self.findings.items()
-        }
-        scores = np.where(mask[self.columns["case"]], self.columns["score"], np.nan)
-        narrowed.__dict__ |= {"columns": self.columns | {"score": scores}, "order": self.order}
-        return narrowed
+    @cached_property
+    def conversations(self) -> Array | None:
+        """A number for each case, which the turns of a conversation share. None if there is none."""
+        if self._conversations is None or not self._conversations.count():
+            return None
+        numbers, named = pd.factorize(self._conversations)
+        alone = numbers < 0
+        numbers[alone] = len(named) + np.arange(np.count_nonzero(alone))
+        return numbers
 
     @cached_property
     def with_scores(self) -> list[str]:

@@ -1,5 +1,6 @@
 """The state of every check at some pass scores, and the tables of them."""
 
+import math
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -19,7 +20,8 @@ from .verdicts import State
 PassScores = Mapping[Any, float]
 
 NO_CHECK = -1
-_STATE_NAMES = pd.CategoricalDtype(pd.Index([state.name.lower() for state in State], dtype="str"))
+_STATES = [state.name.lower() for state in State]
+_STATE_NAMES = pd.CategoricalDtype(pd.Index(_STATES, dtype="str"))
 _COUNTS = {"passed": State.PASS, "failed": State.FAIL, "errors": State.ERROR, "invalid": State.INVALID}
 
 
@@ -29,7 +31,7 @@ class _Graded(NamedTuple):
     state_of_case: Array
 
 
-def _graded(found: Findings, moved_to: float | None, cases: int) -> _Graded:
+def _graded(found: Findings, moved_to: float | None, cases: int, mask: Array | None) -> _Graded:
     pass_score = found.pass_score if moved_to is None else np.full(len(found.cases), moved_to)
     by_score = found.state < 0
     if (imported := found.imported_at >= 0).any():
@@ -37,6 +39,8 @@ def _graded(found: Findings, moved_to: float | None, cases: int) -> _Graded:
         by_score |= imported & has_score & (pass_score != found.imported_at)
         pass_score = np.where(imported & ~has_score, found.imported_at, pass_score)
     state = found.state * ~by_score + (by_score & (found.score < pass_score))
+    if mask is not None:
+        np.maximum(state, ~mask[found.cases] * np.int8(State.PENDING), out=state)
     if len(state) == cases:
         return _Graded(state, pass_score, state)
     state_of_case = np.full(cases, NO_CHECK, np.int8)
@@ -45,14 +49,19 @@ def _graded(found: Findings, moved_to: float | None, cases: int) -> _Graded:
 
 
 class AnswerScores:
-    """`moved` holds the pass scores that replace those of the cases."""
+    """`moved` holds the pass scores that replace those of the cases. Cases outside `mask` are pending."""
 
     def __init__(
-        self, checked: Checked, moved: dict[str, float], unchanged: Mapping[str, _Graded] | None = None
+        self,
+        checked: Checked,
+        moved: Mapping[str, float] | None = None,
+        mask: Array | None = None,
+        unchanged: Mapping[str, _Graded] | None = None,
     ) -> None:
-        self.checked, self.moved = checked, moved
+        self.checked, self.moved, self._mask = checked, dict(moved or {}), mask
         self._graded = {
-            method: (unchanged or {}).get(method) or _graded(found, moved.get(method), checked.size)
+            method: (unchanged or {}).get(method)
+            or _graded(found, self.moved.get(method), checked.size, mask)
             for method, found in checked.findings.items()
         }
         self.worst: Array = np.full(checked.size, NO_CHECK, np.int8)
@@ -70,7 +79,36 @@ class AnswerScores:
             moved[name] = checked_pass_score(score, self.checked.titles[name])
             doubt_a_fraction(moved[name], self.checked.findings[name].score, self.checked.titles[name])
         unchanged = {method: graded for method, graded in self._graded.items() if method not in moved}
-        return type(self)(self.checked, self.moved | moved, unchanged)
+        return type(self)(self.checked, self.moved | moved, self._mask, unchanged)
+
+    def within(self, mask: Array) -> Self:
+        return type(self)(self.checked, self.moved, mask if self._mask is None else mask & self._mask)
+
+    def states(self, method: str) -> Array:
+        """Return the `State` of each case by this method, or `NO_CHECK`."""
+        return self._graded[method].state_of_case
+
+    def of_cases(self, positions: Array) -> list[list[dict[str, Any]]]:
+        """Return the rows of `table` of each of these cases, with None where a value is missing."""
+        checks: list[list[dict[str, Any]]] = [[] for _ in positions]
+        for method, found in self.checked.findings.items():
+            graded, places = self._graded[method], np.flatnonzero(self.states(method)[positions] != NO_CHECK)
+            rows = found.cases.searchsorted(positions[places])
+            columns = (graded.state, found.score, graded.pass_score, found.reason, found.judge)
+            for place, state, score, pass_score, reason, judge in zip(
+                places.tolist(), *(column[rows].tolist() for column in columns), strict=True
+            ):
+                checks[place].append(
+                    {
+                        "method": method,
+                        "state": _STATES[state],
+                        "score": None if math.isnan(score) else score,
+                        "pass_score": None if math.isnan(pass_score) else pass_score,
+                        "reason": reason,
+                        "judge": judge,
+                    }
+                )
+        return checks
 
     def _scored_method(self, method: str | Callable[..., Any]) -> str:
         titles = self.checked.titles
@@ -95,6 +133,8 @@ class AnswerScores:
             "state": pd.Categorical.from_codes(states, dtype=_STATE_NAMES),
             "pass_score": checked.by_case((one.pass_score for one in graded), float),
         }
+        if self._mask is not None:
+            columns["score"] = np.where(self._mask[columns["case"]], columns["score"], np.nan)
         names = ("case", "method", "state", "score", "pass_score", "reason", "judge")
         return pd.DataFrame({name: columns[name] for name in names}, copy=False)
 
@@ -113,11 +153,16 @@ class AnswerScores:
                 "cases": cases,
                 **counts,
                 "pass_rate": np.array(list(map(share, counts["passed"], cases)), float),
-                "mean_score": np.array([found.mean_score for found in findings], float),
+                "mean_score": np.array(list(map(_mean_score, findings, graded)), float),
                 "pass_score": np.array([_the_same(one.pass_score) for one in graded], float),
                 "judge": texts([found.judges for found in findings]),
             }
         )
+
+
+def _mean_score(found: Findings, graded: _Graded) -> float | None:
+    scores = found.score.compress((found.score >= 0) & (graded.state != State.PENDING.value))
+    return share(scores.sum(), len(scores))
 
 
 def _the_same(values: Array) -> float:

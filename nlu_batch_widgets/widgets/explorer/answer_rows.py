@@ -1,18 +1,17 @@
 """The answers that are on screen, as plain values: expected beside actual, the checks, the conversation."""
 
 import math
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from ...frames import Array, folded
-from ...run import Run
 from ...scoring import Report
+from ...scoring.records import Row, records
 from ...suite import ANSWER_COLUMNS
 from .differences import Piece, marked_differences
-from .records import Row, records, rows_by_case, shortened
+from .shortening import shortened
 
 
 class _Lengths(NamedTuple):
@@ -29,8 +28,8 @@ _TURNS_EITHER_SIDE = 100
 
 
 class AnswerRows:
-    def __init__(self, run: Run, titles: dict[str, str]) -> None:
-        self._run, self._titles = run, titles
+    def __init__(self, report: Report) -> None:
+        self._run, self._checked = report.run, report._answers.checked
         # A slider leaves most rows where they are.
         self._compared = lru_cache(64)(_compared)
 
@@ -40,7 +39,11 @@ class AnswerRows:
         lengths = _IN_FULL if in_full else _IN_TABLE
         answers = []
         for position, case, reply, checks in zip(
-            positions.tolist(), self._stated(positions), said, _checks(report, positions), strict=True
+            positions.tolist(),
+            self._stated(positions),
+            said,
+            report._answers.of_cases(positions),
+            strict=True,
         ):
             expected, actual = self._compared(case["expected_response"], reply["response"], lengths)
             turns = self._turns(position)
@@ -75,7 +78,7 @@ class AnswerRows:
     def _shown(self, check: Row, lengths: _Lengths) -> Row:
         score, pass_score = check["score"], check["pass_score"]
         return {
-            "title": self._titles[check["method"]],
+            "title": self._checked.titles[check["method"]],
             "state": check["state"],
             "score": None if score is None else _rounded(score, pass_score),
             "pass_score": None if pass_score is None else f"{pass_score:g}",
@@ -109,23 +112,9 @@ class AnswerRows:
 
     def _turns(self, position: int) -> list[int]:
         """Return the turns of this case's conversation, if it has more than the one."""
-        code = self._conversation_codes[position]
-        turns = np.flatnonzero(self._conversation_codes == code).tolist() if code >= 0 else []
+        numbers = self._checked.conversations
+        turns = [] if numbers is None else np.flatnonzero(numbers == numbers[position]).tolist()
         return turns if len(turns) > 1 else []
-
-    @cached_property
-    def _conversation_codes(self) -> Array:
-        suite = self._run.suite
-        return (
-            pd.factorize(suite.cases["conversation"])[0] if suite.tests_answers else np.full(len(suite), -1)
-        )
-
-
-def _checks(report: Report, positions: Array) -> list[list[Row]]:
-    groups = rows_by_case(report.answers, positions)
-    rows = np.concatenate([np.empty(0, np.int64), *groups])
-    checks = iter(records(report.answers, rows, list(report.answers.columns)))
-    return [[next(checks) for _ in group] for group in groups]
 
 
 def _rounded(score: float, pass_score: float | None) -> str:

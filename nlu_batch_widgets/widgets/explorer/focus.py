@@ -9,33 +9,41 @@ from ...charts.placement import SECTIONS, Placement, Points
 from ...errors import quoted
 from ...frames import Array
 from ...scoring import Report
+from ...scoring.answers.verdicts import State
 from .choice import Choice, OneCase, Pair, ScoreBin
 from .index import among
 from .method_index import MethodIndex
 
 # What each section holds while a method is chosen.
 _STATES = {
-    "mistakes": ("fail", "error", "invalid"),
-    "all": ("pass", "fail", "error", "invalid"),
-    "errors": ("error",),
-    "passed": ("pass",),
-    "failed": ("fail",),
-    "invalid": ("invalid",),
+    "mistakes": (State.FAIL, State.ERROR, State.INVALID),
+    "all": (State.PASS, State.FAIL, State.ERROR, State.INVALID),
+    "errors": (State.ERROR,),
+    "passed": (State.PASS,),
+    "failed": (State.FAIL,),
+    "invalid": (State.INVALID,),
 }
+
+
+class Quadrants:
+    """The cases of the four sections, and their places in the chart."""
+
+    def __init__(self, sections: dict[str, Array], placement: Placement) -> None:
+        self.sections, self.placement = sections, placement
+
+    @cached_property
+    def points(self) -> Points:
+        return self.placement.points(self.sections)
 
 
 class Focus:
     """Finds the cases of each section and each pick, as masks over the suite."""
 
-    def __init__(self, report: Report, placement: Placement, methods: MethodIndex, choice: Choice) -> None:
-        self.report, self.placement, self._methods = report, placement, methods
+    def __init__(self, report: Report, quadrants: Quadrants, methods: MethodIndex, choice: Choice) -> None:
+        self.report, self.quadrants, self._methods = report, quadrants, methods
         self.intent, self.entity = choice.intent, choice.entity
         self.method = None if choice.method is None else methods.name_of(choice.method)
-        self.sections = report.sections(intent=self.intent, entity=self.entity)
-
-    @cached_property
-    def points(self) -> Points:
-        return self.placement.points(self.sections)
+        self.sections = quadrants.sections
 
     @cached_property
     def groups(self) -> dict[str, Array]:
@@ -66,18 +74,24 @@ class Focus:
                 raise ValueError("Choose a method before a range of its scores.")
             return self._methods.in_bin(self.report, self.method, pick.number)
         if isinstance(pick, Box):
-            return self._mask(self.points.case[pick.holds(self.points.x, self.points.y)])
+            return self._mask(self.in_box(pick))
         cases = self.report.cases
         if isinstance(pick, OneCase):
             return self._mask(np.array([checked_position(pick.position, self.report)]))
         return np.asarray(among(cases["expected"], pick.expected) & among(cases["predicted"], pick.predicted))
 
+    def in_box(self, box: Box) -> Array:
+        """Return the case of each point in a box of the chart."""
+        case, x, y = self.quadrants.points
+        return case.compress(box.holds(x, y))
+
     def spots(self, positions: Array) -> dict[int, list[list[float]]]:
         """Return where in the chart each of these cases is. It may be in two sections, or in none."""
-        case, x, y = self.points
+        mask = self._mask(positions)
+        few = {section: cases[mask.take(cases)] for section, cases in self.sections.items()}
         spots: dict[int, list[list[float]]] = {position: [] for position in positions.tolist()}
-        for point in np.flatnonzero(self._mask(positions)[case]):
-            spots[case[point]].append([float(x[point]), float(y[point])])
+        for case, x, y in zip(*self.quadrants.placement.points(few), strict=True):
+            spots[case].append([float(x), float(y)])
         return spots
 
     def _unanswered(self) -> Array:

@@ -10,7 +10,8 @@ from ...frames import Array, Column
 from ...scoring import Report
 from ...suite import Suite
 from .choice import Where
-from .index import among, containing, lowered
+from .index import among
+from .search import containing
 
 GROUPS_SHOWN = 500
 
@@ -36,17 +37,16 @@ class Groups:
         mask = np.ones(self._size, bool)
         for column, value in where:
             codes, values = self._column(column)
-            if value not in values:
+            if not len(number := np.flatnonzero(values == value)):
                 known = listed(map(quoted, values[:10])) + (" and more" if len(values) > 10 else "")
                 raise ValueError(f"No case has {quoted(value)} as its {quoted(column)}. There is {known}.")
-            mask &= codes == values.get_loc(value)
+            mask &= codes == number[0]
         return mask
 
-    def table(self, report: Report, column: str, where: Where, search: str) -> tuple[pd.DataFrame, int]:
+    def table(self, report: Report, column: str, others: Where, search: str) -> tuple[pd.DataFrame, int]:
         """Tally the cases that the other columns' filters leave. Return the worst rows, out of how many."""
         codes, values = self._column(column)
         cases = report.cases
-        others = tuple(pair for pair in where if pair[0] != column)
         kept = self.within(others) & ~among(cases["result"], "pending")
         masks = {
             "cases": kept,
@@ -54,14 +54,15 @@ class Groups:
             "failed": among(cases["result"], "failed", "invalid"),
             "errors": among(cases["result"], "error"),
             "passed": among(cases["result"], "passed"),
-            "checked": cases["passed"].notna().to_numpy(),
+            "checked": report._results.checked,
         }
         if not self._has_intents:
             del masks["wrong_intent"]
         counts = {
-            name: np.bincount(codes[mask & kept], minlength=len(values)) for name, mask in masks.items()
+            name: np.bincount(codes.compress(mask & kept), minlength=len(values))
+            for name, mask in masks.items()
         }
-        found = np.flatnonzero((counts["cases"] > 0) & containing(lowered(values), search))
+        found = np.flatnonzero((counts["cases"] > 0) & containing(values, search))
         worst = found[np.argsort(-(counts["failed"] + counts["errors"])[found], kind="stable")[:GROUPS_SHOWN]]
         table = pd.DataFrame({"name": values[worst]} | {name: count[worst] for name, count in counts.items()})
         return table.assign(pass_rate=table["passed"] / table["checked"]).drop(columns="checked"), len(found)
@@ -74,6 +75,10 @@ class Groups:
     def _column(self, column: str) -> _Coded:
         self.require(column)
         if column not in self._coded:
-            cells = self._cells[column].astype("str").fillna("").str.strip()
-            self._coded[column] = _Coded(*pd.factorize(cells))
+            codes, cells = pd.factorize(self._cells[column].astype("str"), use_na_sentinel=False)
+            values = cells.fillna("").str.strip()
+            if not values.equals(cells):
+                merged, values = pd.factorize(values)
+                codes = merged[codes]
+            self._coded[column] = _Coded(codes, values)
         return self._coded[column]

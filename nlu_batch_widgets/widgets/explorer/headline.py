@@ -73,8 +73,8 @@ def about(report: Report, has_training: bool) -> dict[str, Any]:
 def figures(report: Report) -> list[dict[str, Any]]:
     """Return the figures that apply to this report, each with a line that says what it is made of."""
     summary, shown = report.summary, []
-    has_entities = len(report.entity_results) > 0
-    tests_answers = len(report.methods) > 0
+    has_entities = len(report._entities.case) > 0
+    tests_answers = bool(report._answers.checked.titles)
     if tests_answers or summary["accuracy"] is None:
         shown.append(
             _figure("Pass rate", percent(summary["pass_rate"]), f"{summary['passed']:,} passed every check")

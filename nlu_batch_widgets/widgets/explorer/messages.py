@@ -23,7 +23,7 @@ def _items(item: dict[str, Any], length: int) -> dict[str, Any]:
 
 _NAME = {"type": ["string", "null"]}
 _PAIR = _items({"type": "string"}, 2)
-_SEARCH = {"type": "string", "maxLength": 20_000}
+_SEARCH = {"type": "string"}
 _POSITION = {"type": "integer", "minimum": 0}
 _BOX = _items({"type": "number", "minimum": -2, "maximum": 2}, 4)
 _PICKS = {"box": _BOX, "pair": _PAIR, "case": _POSITION, "bin": _POSITION | {"maximum": BINS - 1}}

@@ -1,22 +1,18 @@
-"""Where each method's checks are in a report. No pass score changes that, so it is worked out once."""
+"""Each method's scores by case. No pass score changes them, so they are laid out once."""
 
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from ...charts.distributions import bin_counts, bin_numbers
 from ...errors import listed, quoted
 from ...frames import Array, plain
 from ...scoring import Report
-from .index import among
+from ...scoring.answers.verdicts import State
 
 
 class _Checks(NamedTuple):
-    rows: Array
-    """Positions in `Report.answers`."""
-    cases: Array
     scores: Array
     bins: Array
     adjustable: bool
@@ -26,19 +22,15 @@ class _Checks(NamedTuple):
 
 class MethodIndex:
     def __init__(self, report: Report) -> None:
-        answers, self._size = report.answers, len(report.run)
-        self.titles: dict[str, str] = dict(
-            zip(report.methods["method"], report.methods["title"], strict=True)
-        )
+        checked, self._size = report._answers.checked, len(report.run)
+        self.titles = checked.titles
         self._checks: dict[str, _Checks] = {}
-        for method in self.titles:
-            rows = np.flatnonzero(answers["method"] == method)
-            cases, scores, pass_scores = (
-                answers[name].to_numpy()[rows] for name in ("case", "score", "pass_score")
-            )
-            adjustable = not np.isnan(pass_scores).all()
+        for method, found in checked.findings.items():
+            scores = np.full(self._size, np.nan)
+            scores[found.cases] = found.score
+            adjustable = method in checked.with_scores
             graded = adjustable or bool(((scores > 0) & (scores < 100)).any())
-            self._checks[method] = _Checks(rows, cases, scores, bin_numbers(scores), adjustable, graded)
+            self._checks[method] = _Checks(scores, bin_numbers(scores), adjustable, graded)
 
     def described(self) -> list[dict[str, Any]]:
         return [
@@ -55,45 +47,34 @@ class MethodIndex:
             f"This report has no method {quoted(method)}. It has {listed(self.titles) or 'none'}."
         )
 
-    def in_state(self, report: Report, method: str, *states: str) -> Array:
+    def in_state(self, report: Report, method: str, *states: State) -> Array:
         """Say which cases have this method's check in one of these states."""
-        checks = self._checks[method]
-        return self._spread(checks, among(report.answers["state"], *states)[checks.rows], False)
+        found = report._answers.states(method)
+        return np.asarray(np.logical_or.reduce([found == state.value for state in states]))
 
     def in_bin(self, report: Report, method: str, number: int) -> Array:
-        checks = self._checks[method]
-        return self._spread(checks, checks.bins == number, False) & self.in_state(
-            report, method, "pass", "fail"
-        )
+        scored = self.in_state(report, method, State.PASS, State.FAIL)
+        return np.asarray((self._checks[method].bins == number) & scored)
 
     def scores(self, method: str | None) -> Array:
         """Return each case's score by this method or, with none, the lowest that it has."""
-        if method is None:
-            return self._lowest_scores
-        return self._spread(self._checks[method], self._checks[method].scores, np.nan)
+        return self._lowest_scores if method is None else self._checks[method].scores
 
     def panel(self, report: Report) -> dict[str, Any]:
         """Return each method's counts and histogram, by its name."""
-        passed, failed = (among(report.answers["state"], state) for state in ("pass", "fail"))
         columns = ["passed", "failed", "invalid", "errors", "pass_rate", "pass_score"]
         tallies = zip(*(plain(report.methods[name]) for name in columns), strict=True)
         panel = {}
         for (method, checks), tally in zip(self._checks.items(), tallies, strict=True):
-            bins = pd.DataFrame()
-            if checks.graded:
-                bins = bin_counts(checks.bins, passed[checks.rows], failed[checks.rows])
-            panel[method] = dict(zip(columns, tally, strict=True), bins=bins.to_dict("records"))
+            passed, failed = (self.in_state(report, method, state) for state in (State.PASS, State.FAIL))
+            bins = bin_counts(checks.bins, passed, failed).to_dict("records") if checks.graded else []
+            panel[method] = dict(zip(columns, tally, strict=True), bins=bins)
         return panel
 
     @cached_property
     def _lowest_scores(self) -> Array:
         lowest = np.full(self._size, np.nan)
-        for method, checks in self._checks.items():
+        for checks in self._checks.values():
             if checks.graded:
-                np.fmin(lowest, self.scores(method), out=lowest)
+                np.fmin(lowest, checks.scores, out=lowest)
         return lowest
-
-    def _spread(self, checks: _Checks, values: Array, elsewhere: Any) -> Array:
-        by_case = np.full(self._size, elsewhere)
-        by_case[checks.cases] = values
-        return by_case

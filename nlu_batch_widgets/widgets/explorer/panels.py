@@ -7,11 +7,11 @@ import pandas as pd
 
 from ...charts.binning import Box
 from ...charts.confusions import confused_pairs, confusion_cells, matrix_settings
-from ...charts.quadrants import chart_settings, mark_columns
+from ...charts.quadrants import chart_settings
 from ...errors import counted
-from ...frames import plain
+from ...frames import Array, plain
 from ...scoring import Report
-from .focus import Focus
+from .focus import Quadrants
 
 _PAIRS_SHOWN = 500
 _SCORE_COLUMNS = ["support", "tp", "fp", "fn", "errors", "precision", "recall", "f1"]
@@ -29,12 +29,13 @@ def filters(report: Report) -> dict[str, Any]:
     }
 
 
-def quadrants(focus: Focus, window: Box) -> tuple[dict[str, Any], bytes]:
+def quadrants(
+    shown: Quadrants, columns: dict[str, Array], threshold: float | None, window: Box
+) -> tuple[dict[str, Any], bytes]:
     """Return the chart's counts and settings, and its marks as one single-precision column after another."""
-    columns = mark_columns(focus.points, window)
-    settings = chart_settings(focus.placement, focus.report.threshold, columns["count"])
+    settings = chart_settings(shown.placement, threshold, columns["count"])
     panel = {
-        "counts": {section: len(cases) for section, cases in focus.sections.items()},
+        "counts": {section: len(cases) for section, cases in shown.sections.items()},
         "columns": list(columns),
         "settings": settings | {"shown": window},
     }

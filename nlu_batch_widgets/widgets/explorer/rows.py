@@ -3,18 +3,17 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from ...frames import Array, folded, plain
+from ...frames import Array, folded
 from ...scoring import NO_INTENT, Report
+from ...scoring.records import Row, entity_records, grouped, records, rows_of
 from ...scoring.values import decoded, flat
 from ...suite import Suite
-from .records import Row, records, rows_by_case, shortened
+from .shortening import shortened
 from .underlines import Span, underlined
 
 _RANKS_SHOWN = 5
 _VERDICTS = {"correct": "agree", "unjudged": "unjudged", "error": "unjudged"}
-_SPAN_COLUMNS = ["name", "start", "end", "value", "syntax", "role", "group", "parent"]
 _CASE_LISTS = {
     "other_intents": "Also acceptable",
     "parent_intents": "Parent intents",
@@ -33,8 +32,9 @@ _PREDICTION_FACTS = {
 
 class _Pairing(NamedTuple):
     outcome: str
-    label: Row | None
-    found: Row | None
+    label: Row
+    """Empty if there is none, as is `found`."""
+    found: Row
 
 
 def table_rows(report: Report, positions: Array, answers: list[Row] | None = None) -> list[Row]:
@@ -84,7 +84,7 @@ def case_details(report: Report, position: int, answers: list[Row] | None = None
         ("Latency", None if said["latency"] is None else f"{said['latency'] * 1000:,.1f} ms"),
         *((str(column), case[column]) for column in run.suite.extra_columns),
     ]
-    [ranks] = rows_by_case(run.rankings, positions)
+    ranks, _ = rows_of(run.rankings, positions)
     ranking = records(run.rankings, ranks, ["intent", "confidence"])
     for place, candidate in enumerate(ranking, start=1):
         name = _shown_intent(candidate["intent"], run.suite)
@@ -136,9 +136,9 @@ def _place(entity: Row) -> tuple[int, int]:
     return entity["start"], entity["end"]
 
 
-def _reading(entity: Row | None, text: str) -> str | None:
+def _reading(entity: Row, text: str) -> str | None:
     """Return an entity as `name: words = value (role)`, with the parts that it has."""
-    if entity is None:
+    if not entity:
         return None
     words = None if entity["start"] is None else text[entity["start"] : entity["end"]]
     value = None if entity["value"] is None else flat(decoded(entity["value"], entity["syntax"]))
@@ -149,17 +149,10 @@ def _reading(entity: Row | None, text: str) -> str | None:
 
 def _pairings(report: Report, positions: Array) -> list[list[_Pairing]]:
     results = report.entity_results
-    groups = rows_by_case(results, positions)
-    rows = np.concatenate([np.empty(0, np.int64), *groups])
-    labels = _partners(report.run.suite.entities, results["label"].to_numpy()[rows])
-    found = _partners(report.run.entities, results["prediction"].to_numpy()[rows])
-    pairings = map(_Pairing, plain(results["outcome"].take(rows)), labels, found)
-    return [[next(pairings) for _ in group] for group in groups]
-
-
-def _partners(entities: pd.DataFrame, rows: Array) -> list[Row | None]:
-    present = iter(records(entities, rows[rows >= 0], _SPAN_COLUMNS))
-    return [next(present) if row >= 0 else None for row in rows]
+    rows, owners = rows_of(results, positions)
+    labels = entity_records(report.run.suite.entities, results["label"].to_numpy()[rows])
+    found = entity_records(report.run.entities, results["prediction"].to_numpy()[rows])
+    return grouped(map(_Pairing, results["outcome"].array.take(rows), labels, found), owners, len(positions))
 
 
 def _as_text(value: object) -> str:

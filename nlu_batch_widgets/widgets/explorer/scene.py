@@ -12,13 +12,14 @@ import numpy as np
 from ...charts.binning import Box
 from ...charts.distributions import BIN_WIDTH
 from ...charts.placement import Placement
+from ...charts.quadrants import mark_columns
 from ...errors import counted, listed
 from ...frames import Array
 from ...scoring import Report
 from . import headline, panels
 from .answer_rows import AnswerRows
 from .choice import SECTION_NAMES, Choice, Leaked, OneCase, Pair, ScoreBin
-from .focus import Focus
+from .focus import Focus, Quadrants
 from .groups import Groups
 from .index import CaseIndex
 from .method_index import MethodIndex
@@ -38,8 +39,10 @@ class Scene:
         self._placement = Placement(report.run)
         self.methods = MethodIndex(report)
         self._index = CaseIndex(report.run, self.methods.scores, with_answers=bool(self.methods.titles))
-        self._answers = AnswerRows(report.run, self.methods.titles)
+        self._answers = AnswerRows(report)
         self._about: dict[str, Any] = headline.about(report, training is not None)
+        if training and not training.shows_examples:
+            self._about["tabs"] = headline.tabs(report, has_training=False)
         self._about |= {"methods": self.methods.described(), "correctable": correctable}
         self.groups = Groups(report.run.suite)
         self._latest: dict[str, tuple[object, Any]] = {}
@@ -75,23 +78,27 @@ class Scene:
             return self.whole_report(choice)
 
         def narrow() -> Report:
-            return self._first_report.within(self.groups.within(choice.where))
+            # A pass score may yet be put back, and only the first report knows to what.
+            whole = self._first_report if choice.pass_scores else self.whole_report(choice)
+            return whole.within(self.groups.within(choice.where))
 
         base = self._kept("narrowed", choice.where, narrow)
         return self._kept("report", _report_key(choice), lambda: _at(base, choice))
 
     def positions(self, choice: Choice) -> Array:
         """Return the cases that the table lists, in its order."""
+        return self._index.ordered(self._listed(choice), choice.order, self.focus(choice).method)
 
+    def _listed(self, choice: Choice) -> Array:
         def find() -> Array:
             focus = self.focus(choice)
             if isinstance(choice.pick, Leaked):
                 mask = focus.in_section("all") & self.require_training().leaked()
             else:
                 mask = focus.in_section(choice.section) if choice.pick is None else focus.picked(choice.pick)
-            return self._index.ordered(self._searched(mask, choice), choice.order, focus.method)
+            return np.flatnonzero(self._searched(mask, choice))
 
-        return self._kept("positions", _table_key(choice), find)
+        return self._kept("listed", _table_key(choice), find)
 
     def require_training(self) -> Training:
         if self.training is None:
@@ -111,10 +118,11 @@ class Scene:
         report, key = self.report(choice), _report_key(choice)
         if choice.group_by is not None:
             self.groups.require(choice.group_by)
+        self.focus(choice)
         panel, marks = self._panel(choice)
         if choice.tab not in self._about["tabs"]:
             raise ValueError(f"This suite has nothing for that tab. It has {listed(self._about['tabs'])}.")
-        table_key = _table_key(choice), choice.page, self._lists_answers(choice)
+        table_key = _table_key(choice), choice.order, choice.page, self._lists_answers(choice)
         return {
             "_about": self._kept("about", None, lambda: as_json(self._about)),
             "_choice": as_json(asdict(choice) | {"pick": _pick_for_browser(choice)}),
@@ -126,9 +134,9 @@ class Scene:
         }
 
     def _panel(self, choice: Choice) -> tuple[str, bytes]:
-        report, focus = self.report(choice), self.focus(choice)
+        report = self.report(choice)
         panels_by_tab: dict[str, Callable[[], tuple[dict[str, Any], bytes]]] = {
-            "quadrants": lambda: panels.quadrants(focus, choice.window),
+            "quadrants": lambda: self._chart(choice),
             "confusions": lambda: (panels.confusions(report, choice.intent), b""),
             "intents": lambda: (panels.scores(report.intents), b""),
             "entities": lambda: (panels.scores(report.entities), b""),
@@ -142,28 +150,43 @@ class Scene:
             panel, marks = panels_by_tab[choice.tab]()
             return as_json(panel), marks
 
-        key = _focus_key(choice), choice.tab, choice.window, choice.group_by, choice.group_search
-        return self._kept("panel", key, make)
+        narrowing = {
+            "quadrants": (choice.intent, choice.entity, choice.window),
+            "confusions": choice.intent,
+            "groups": (choice.group_by, choice.group_search),
+        }
+        return self._kept("panel", (_report_key(choice), choice.tab, narrowing.get(choice.tab)), make)
+
+    def _chart(self, choice: Choice) -> tuple[dict[str, Any], bytes]:
+        shown, key = self.focus(choice).quadrants, (_quadrants_key(choice), choice.window)
+        marks = self._kept("marks", key, lambda: mark_columns(shown.points, choice.window))
+        return panels.quadrants(shown, marks, choice.threshold, choice.window)
 
     def _group_panel(self, choice: Choice) -> dict[str, Any]:
         if choice.group_by is None:
             raise ValueError("This suite has no extra columns to group by, such as language or channel.")
-        report = self.whole_report(choice)
-        return panels.groups(*self.groups.table(report, choice.group_by, choice.where, choice.group_search))
+        column, search = choice.group_by, choice.group_search
+        others = tuple(pair for pair in choice.where if pair[0] != column)
+
+        def tally() -> dict[str, Any]:
+            return panels.groups(*self.groups.table(self.whole_report(choice), column, others, search))
+
+        return self._kept("groups", (choice.threshold, choice.pass_scores, column, others, search), tally)
 
     def _table(self, choice: Choice) -> str:
-        focus, positions = self.focus(choice), self.positions(choice)
+        focus, positions = self.focus(choice), self._listed(choice)
         pages = max(math.ceil(len(positions) / PAGE_SIZE), 1)
         page = min(choice.page, pages - 1)
-        shown = positions[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
-        spots = focus.spots(shown)
+        stretch = slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE)
+        shown = self._index.ordered(positions, choice.order, focus.method, stretch)
+        report, spots = self.whole_report(choice), focus.spots(shown)
         groups = {
             name: int(np.count_nonzero(self._searched(mask, choice))) for name, mask in focus.groups.items()
         }
-        answers = self._answers.of(focus.report, shown) if self._lists_answers(choice) else None
-        rows = table_rows(focus.report, shown, answers)
+        answers = self._answers.of(report, shown) if self._lists_answers(choice) else None
+        rows = table_rows(report, shown, answers)
         if self._correctable:
-            for row, offer in zip(rows, offers(focus.report, shown, rows), strict=True):
+            for row, offer in zip(rows, offers(report, shown, rows), strict=True):
                 row["offer"] = offer
         return as_json(
             {
@@ -183,11 +206,17 @@ class Scene:
         return choice.tab == "answers" or choice.method is not None or "entities" not in self._about["tabs"]
 
     def _searched(self, mask: Array, choice: Choice) -> Array:
-        return mask & self._index.containing(choice.search) if choice.search.strip() else mask
+        if not (search := choice.search.strip()):
+            return mask
+        return mask & self._kept("search", search, lambda: self._index.containing(search))
 
     def focus(self, choice: Choice) -> Focus:
+        def quadrants() -> Quadrants:
+            return Quadrants(self.report(choice).sections(choice.intent, choice.entity), self._placement)
+
         def make() -> Focus:
-            return Focus(self.report(choice), self._placement, self.methods, choice)
+            shown = self._kept("quadrants", _quadrants_key(choice), quadrants)
+            return Focus(self.report(choice), shown, self.methods, choice)
 
         return self._kept("focus", _focus_key(choice), make)
 
@@ -213,6 +242,11 @@ def _report_key(choice: Choice) -> object:
     return choice.threshold, choice.pass_scores, choice.where
 
 
+def _quadrants_key(choice: Choice) -> object:
+    """No pass score moves a point, and no threshold moves an entity's."""
+    return choice.where, choice.intent, choice.entity, choice.threshold if choice.entity is None else None
+
+
 def _focus_key(choice: Choice) -> object:
     return _report_key(choice), choice.intent, choice.entity, choice.method
 
@@ -220,7 +254,7 @@ def _focus_key(choice: Choice) -> object:
 def _table_key(choice: Choice) -> object:
     # As tuples, case 3 and bin 3 are equal.
     pick = type(choice.pick), choice.pick
-    return _focus_key(choice), choice.section, pick, choice.search, choice.order
+    return _focus_key(choice), choice.section, pick, choice.search
 
 
 def _pick_for_browser(choice: Choice) -> dict[str, Any] | None:
@@ -251,7 +285,7 @@ def _size(focus: Focus, choice: Choice, rows: int, unit: str) -> str:
     if choice.search.strip():
         return size
     if isinstance(choice.pick, Box):
-        marks, noun = int(np.count_nonzero(choice.pick.holds(focus.points.x, focus.points.y))), "point"
+        marks, noun = len(focus.in_box(choice.pick)), "point"
     elif choice.pick is None and choice.section in focus.sections:
         marks, noun = len(focus.sections[choice.section]), "prediction" if choice.section == "fp" else "label"
     else:

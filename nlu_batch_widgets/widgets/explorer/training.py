@@ -12,8 +12,9 @@ from ...errors import SuiteError
 from ...frames import Array
 from ...run import Run
 from ...scoring import NO_INTENT, Report
+from ...scoring.records import Row, records
 from ...suite import Suite
-from .records import Row, records, shortened
+from .shortening import shortened
 
 if TYPE_CHECKING:
     from ...analysis.training.examples import Example, Examples
@@ -26,7 +27,10 @@ Source = Suite | Callable[[], Suite]
 class Training:
     """Analysis is imported by the methods that use it, which keeps SciPy out of the first paint."""
 
-    def __init__(self, source: Source, run: Run, clicking: AbstractContextManager[Any]) -> None:
+    def __init__(
+        self, source: Source, run: Run, clicking: AbstractContextManager[Any], shows_examples: bool
+    ) -> None:
+        self.shows_examples = shows_examples
         self._source, self._texts, self._clicking = source, run.suite.cases["text"], clicking
         self._worker = ThreadPoolExecutor(1, "explorer-training")
         self._closed = False
@@ -49,7 +53,10 @@ class Training:
 
     def ask(self, question: str | int, report: Report, reply: Callable[[Row], None]) -> None:
         """Reply later with the `leaks`, the `advice`, or the neighbours of the case at a position."""
-        self._worker.submit(self._answer, question, report, reply)
+        if self.shows_examples or question == "leaks":
+            self._worker.submit(self._answer, question, report, reply)
+        else:
+            reply({"blocks": [], "steps": [], "count": 0})
 
     def _answer(self, question: str | int, report: Report, reply: Callable[[Row], None]) -> None:
         from ...analysis.likeness.pacing import give_way

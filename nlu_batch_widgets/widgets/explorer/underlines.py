@@ -1,5 +1,6 @@
 """Cuts an utterance into underlined pieces. It is done here because JavaScript counts UTF-16 units."""
 
+from collections import deque
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypedDict
@@ -33,11 +34,15 @@ def underlined(text: str, spans: Sequence[Span]) -> list[Piece]:
         (span for span in clipped if span.start < span.end),
         key=lambda span: (span.start, -span.end, span.is_child),
     )
-    levels = _levels(outer_first)
+    waiting = deque(_levels(outer_first))
     edges = sorted({0, len(text), *(edge for span in outer_first for edge in (span.start, span.end))})
     pieces: list[Piece] = []
+    over: dict[int, Span] = {}
     for start, end in pairwise(edges):
-        over = {level: span for span, level in levels if span.start <= start and end <= span.end}
+        over = {level: span for level, span in over.items() if span.end > start}
+        while waiting and waiting[0][0].start == start:
+            span, level = waiting.popleft()
+            over[level] = span
         lines = [over[level].verdict if level in over else None for level in range(max(over, default=-1) + 1)]
         ending = [span for _, span in sorted(over.items(), reverse=True) if span.end == end and span.name]
         tags = [(span.name, span.verdict, span.note) for span in ending]

@@ -63,6 +63,9 @@ class Explorer(anywidget.AnyWidget):
     _correctable: ClassVar[bool] = False
     """Whether rows offer to correct their labels. The page around the Explorer then has to carry that out."""
 
+    _shows_examples: ClassVar[bool] = True
+    """Whether the reader may see the training data's own words. Leaked cases are counted either way."""
+
     # The parts of the screen. As widget state they arrive in order, reach every view, and outlast a reload.
     _about = traitlets.Unicode().tag(sync=True)
     _choice = traitlets.Unicode().tag(sync=True)
@@ -130,7 +133,9 @@ class Explorer(anywidget.AnyWidget):
         source = report.run.training if self._train is None else self._train
         training = self._scene.training if self._scene else None
         if not (training and training.fits(source, report.run)):
-            training = None if source is None else Training(source, report.run, self._lock)
+            training = (
+                None if source is None else Training(source, report.run, self._lock, self._shows_examples)
+            )
         return Scene(report, training, correctable=self._correctable)
 
     def _set_scene(self, scene: Scene | None) -> None:

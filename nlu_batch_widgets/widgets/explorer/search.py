@@ -1,0 +1,115 @@
+"""Finds which texts hold a string, in any letter case. No character is special, so nothing can backtrack.
+
+Arrow's own search reads a few hundred megabytes a second. Comparing bytes in NumPy is ten times as fast.
+"""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...frames import Array
+
+LONGEST_SEARCH = 1_000
+
+# A block and its masks stay in the processor's cache.
+_BLOCK_BYTES = 2**20
+_SAMPLE_BYTES = 2**14
+# With fewer candidates than one in so many bytes, looking at each beats another pass over all.
+_SPARSE = 400
+_DENSE = 24
+
+
+def containing(texts: Any, search: str) -> Array:
+    """Say which cells of a text column hold the search, less its outer spaces."""
+    # A browser can cut an emoji in two, and Arrow refuses the half.
+    wanted = search.strip().encode(errors="ignore").decode()
+    if len(wanted) > LONGEST_SEARCH:
+        raise ValueError(f"A search may have {LONGEST_SEARCH:,} characters, and this has {len(wanted):,}.")
+    if not wanted:
+        return np.ones(len(texts), bool)
+    chunks = pa.chunked_array(pa.array(texts)).cast(pa.large_string()).chunks
+    blocks = [block for chunk in chunks if len(chunk) for block in _blocks(chunk)]
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        return np.concatenate([np.zeros(0, bool), *pool.map(_Needle(wanted).found_in, blocks)])
+
+
+def _offsets(block: Any) -> Array:
+    return np.frombuffer(block.buffers()[1], np.int64, len(block) + 1, block.offset * 8)
+
+
+def _blocks(chunk: Any) -> list[Any]:
+    offsets = _offsets(chunk)
+    edges = np.unique(
+        [0, *offsets.searchsorted(np.arange(offsets[0], offsets[-1], _BLOCK_BYTES)), len(chunk)]
+    )
+    return [chunk.slice(start, end - start) for start, end in pairwise(edges.tolist())]
+
+
+def _spellings(character: str) -> set[str]:
+    """Return a character in each letter case. Greek has two small sigmas, and Turkish four i's."""
+    cases = {character, character.lower(), character.upper(), character.upper().lower()}
+    cases = {case for case in cases if len(case) == 1}
+    return cases.union(*(family for family in ("σςΣ", "iIıİ") if character in family))
+
+
+class _Needle:
+    def __init__(self, text: str) -> None:
+        spellings = list(map(_spellings, text))
+        escaped = ("".join(f"\\x{{{ord(case):x}}}" for case in cases) for cases in spellings)
+        self._pattern = "".join(f"[{cases}]" for cases in escaped)
+        self._letters: list[tuple[int, list[bytes]]] = []
+        """Each character's place in bytes, and its spellings of the usual length."""
+        self._strays: set[int] = set()
+        """The first bytes of the other spellings, which would shift those places."""
+        self._length = 0
+        for character, cases in zip(text, spellings, strict=True):
+            size, encoded = len(character.encode()), [case.encode() for case in cases]
+            self._letters.append((self._length, [case for case in encoded if len(case) == size]))
+            self._strays |= {case[0] for case in encoded if len(case) != size}
+            self._length += size
+
+    def found_in(self, block: Any) -> Array:
+        offsets, found = _offsets(block), np.zeros(len(block), bool)
+        if offsets[-1] - offsets[0] < self._length:
+            return self._by_arrow(block)
+        data = np.frombuffer(block.buffers()[2], np.uint8)[offsets[0] : offsets[-1]]
+        if any((data == stray).any() for stray in self._strays) or (starts := self._starts(data)) is None:
+            return self._by_arrow(block)
+        starts += offsets[0]
+        rows = offsets.searchsorted(starts, "right") - 1
+        found[rows[starts + self._length <= offsets[rows + 1]]] = True
+        return found & np.asarray(block.is_valid()) if block.null_count else found
+
+    def _starts(self, data: Array) -> Array | None:
+        """Return where the needle starts, or None if it is so common that each text need only be begun."""
+        size = len(data) - self._length + 1
+        seen = np.bincount(data[:_SAMPLE_BYTES], minlength=256).tolist()
+        rarest_first = sorted(self._letters, key=lambda letter: sum(seen[case[-1]] for case in letter[1]))
+        possible = np.ones(size, bool)
+        for place, cases in rarest_first:
+            # The last byte says most. Setting the bits in which the spellings differ makes them one.
+            last = place + len(cases[0]) - 1
+            loose = int(np.bitwise_or.reduce([case[-1] ^ cases[0][-1] for case in cases]))
+            window = data[last : last + size]
+            possible &= (window | loose if loose else window) == cases[0][-1] | loose
+            if (candidates := np.count_nonzero(possible)) * _SPARSE < size:
+                break
+        if candidates * _DENSE > size:
+            return None
+        starts = np.flatnonzero(possible)
+        for place, cases in rarest_first:
+            if not len(starts):
+                break
+            letter = data[place:][starts].astype(np.uint32)
+            for step in range(1, len(cases[0])):
+                letter = letter << 8 | data[place + step :][starts]
+            starts = starts[np.logical_or.reduce([letter == int.from_bytes(case) for case in cases])]
+        return starts
+
+    def _by_arrow(self, block: Any) -> Array:
+        return np.asarray(pc.match_substring_regex(block, self._pattern).fill_null(False))
