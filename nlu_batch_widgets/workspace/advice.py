@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..errors import SuiteError, counted, listed, quoted
 from ..frames import folded
@@ -11,6 +13,8 @@ from ..methods import COMPARE_MEANING, METHODS, checks_of
 from ..running.judging import judge_for
 from ..suite import Suite
 
+TESTS_SEARCHED = 5_000
+"""Exact copies are all counted. Near ones take longer, so a large suite has a sample searched."""
 _NAMES_SHOWN = 5
 
 
@@ -50,10 +54,12 @@ def training_warnings(suite: Suite, train: Suite) -> list[str]:
             "than it is. That shows labels which contradict each other, and little else."
         ]
     warnings = []
-    if seen := int(suite.cases["text"].isin(train.cases["text"]).sum()):
+    seen, is_estimate = _seen_in(train, suite)
+    if seen:
         warnings.append(
-            f"The training suite also has {seen:,} of the {counted(len(suite), 'test utterance')}, which "
-            "makes the result look better than it is."
+            f"The training suite also has {'about ' * is_estimate}{seen:,} of the "
+            f"{counted(len(suite), 'test utterance')}, word for word or nearly, which makes the result look "
+            "better than it is."
         )
     taught = set(map(folded, train.intent_names))
     untaught = [name for name in suite.intent_names if folded(name) not in taught]
@@ -65,6 +71,18 @@ def training_warnings(suite: Suite, train: Suite) -> list[str]:
     if suite.tests_answers and not train.tests_answers:
         warnings.append("The tests expect answers, and the training suite has none to reply with.")
     return warnings
+
+
+def _seen_in(train: Suite, suite: Suite) -> tuple[int, bool]:
+    """Count the tests that have a near-copy in training, and say whether the count is from a sample."""
+    from ..analysis.likeness import near_copies
+
+    texts, taught = suite.cases["text"], train.cases["text"]
+    others = texts[~pc.is_in(pa.array(texts), pa.array(taught)).to_numpy(zero_copy_only=False)]
+    sample = others.sample(min(len(others), TESTS_SEARCHED), random_state=0)
+    near = (near_copies(sample, taught)["position"] >= 0).sum() if len(sample) else 0
+    count = len(texts) - len(others) + round(near * len(others) / max(len(sample), 1))
+    return count, len(sample) < len(others)
 
 
 def method_warnings(suite: Suite, model: Any) -> list[str]:

@@ -2,7 +2,7 @@
 
 import copy
 import os
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -29,7 +29,8 @@ class Folder:
     def for_visitors(self) -> Self:
         """Return this workspace without the profiles that lack `dashboard = true`, or their runs."""
         seen = copy.copy(self)
-        seen._for_visitors = True
+        seen._for_visitors, seen._store = True, copy.copy(self._store)
+        seen._store.shows = partial(_visitors_see, self.folder)
         return seen
 
     def targets(self) -> dict[str, tuple[str, ...]]:
@@ -59,6 +60,10 @@ class Folder:
         """Return a row for each run, newest answers first. Its figures are with no threshold."""
         return runs.listing(self._visible(runs.every(self._store)))
 
+    def about_run(self, run_id: int) -> dict[str, Any]:
+        """Return one row of `runs()`."""
+        return runs.listed(self._facts(run_id))
+
     def _settings(self) -> Settings:
         return Settings(self.folder, for_visitors=self._for_visitors)
 
@@ -87,3 +92,10 @@ class Folder:
         if not self._visible([facts]):
             raise runs.no_such_run(facts["id"])
         return facts
+
+
+def _visitors_see(folder: Path, profile: str) -> bool:
+    try:
+        return not profile or profile in Settings(folder, for_visitors=True).profiles()
+    except TargetError:
+        return False

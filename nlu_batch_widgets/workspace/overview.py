@@ -4,14 +4,13 @@ from typing import Any
 
 import pandas as pd
 
-from .runs import SERIES
+from .runs import SERIES, Facts, listed
 
 _RUNS_IN_TREND = 12
 _COLUMNS = ["state", "edited", "last_run", "last_started", "last_result", "trend"]
-_READ = ["suite_id", "id", "revision", "started", "status", "pass_rate", "rescored_from", *SERIES]
 
 
-def with_runs(suites: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
+def with_runs(suites: pd.DataFrame, runs: list[Facts]) -> pd.DataFrame:
     """Add to a listing of suites what their runs, newest first, say of them.
 
     `state` is `new`, `running`, or the last run's status, and `edited` says that the cases have changed since
@@ -19,19 +18,19 @@ def with_runs(suites: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
     profile and training suite: a line that went back and forth between two bots would show false changes.
     For the same reason, a rescored run takes the place of the run whose answers it has.
     """
-    by_suite: dict[int, list[dict[str, Any]]] = {}
-    for run in runs[_READ].to_dict("records"):
-        by_suite.setdefault(run["suite_id"], []).append({str(key): value for key, value in run.items()})
+    by_suite: dict[int, list[Facts]] = {}
+    for run in map(listed, runs):
+        by_suite.setdefault(run["suite_id"], []).append(run)
     rows = [
         _standing(by_suite.get(suite_id, []), current)
         for suite_id, current in zip(suites["id"], suites["current"], strict=True)
     ]
     standings = pd.DataFrame(rows, columns=_COLUMNS).astype({"last_run": "Int64", "last_result": "float64"})
-    standings["last_started"] = pd.to_datetime(standings["last_started"], utc=True)
+    standings["last_started"] = pd.to_datetime(standings["last_started"], format="ISO8601", utc=True)
     return pd.concat([suites.drop(columns="current"), standings], axis="columns")
 
 
-def _standing(runs: list[dict[str, Any]], current: list[int]) -> list[Any]:
+def _standing(runs: list[Facts], current: list[int]) -> list[Any]:
     if not runs:
         return ["new", False, None, None, None, ()]
     last, scored = runs[0], [run for run in runs if pd.notna(run["pass_rate"])]

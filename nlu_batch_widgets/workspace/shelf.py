@@ -14,7 +14,7 @@ from ..formats import load_suite
 from ..formats.loading import rechecked
 from ..formats.source import Readable, read_source
 from ..suite import Suite
-from . import overview, suites, trash
+from . import overview, runs, suites, trash
 from .folder import Folder
 
 SuiteKey = str | int
@@ -23,16 +23,27 @@ SuiteKey = str | int
 class SuiteShelf(Folder):
     def suites(self) -> pd.DataFrame:
         """Return a row for each stored suite, with its state and how its runs went."""
-        return overview.with_runs(self._listing(), self.runs())
+        return overview.with_runs(self._listing(), self._visible(runs.every(self._store)))
+
+    def about_suite(self, name: SuiteKey) -> dict[str, Any]:
+        """Return one row of `suites()`."""
+        suite_id = self.suite_id(name)
+        its_runs = self._visible(runs.every(self._store, suite_id))
+        [row] = overview.with_runs(self._listing(only=suite_id), its_runs).to_dict("records")
+        return {str(column): cell for column, cell in row.items()}
 
     def add_suite(
         self, source: Suite | Readable, name: str | None = None, *, profile: str = "", **reading: Any
     ) -> Suite:
         """Store a new suite and, if it is a file, that file's bytes. `reading` is as in `load_suite`.
 
+        What looks like a conversation log is refused, unless it comes as a `Suite`.
+
         Args:
             profile: The profile whose answers the suite holds. The dashboard shows it only with that.
         """
+        from ..authoring.logs.signs import refuse_a_log
+
         upload = None
         if isinstance(source, Suite):
             suite = rechecked(source)
@@ -45,6 +56,7 @@ class SuiteShelf(Folder):
                 )
                 source.name = opened.name
             suite = load_suite(source, **reading)
+            refuse_a_log(opened.name, suite)
         return self.add_loaded(replace(suite, name=suite.name if name is None else name), upload, profile)
 
     def add_loaded(self, suite: Suite, original: tuple[str, bytes] | None, profile: str = "") -> Suite:
@@ -145,8 +157,8 @@ class SuiteShelf(Folder):
             self.add_loaded(suite, None)
         return self.suite_id(suite.name)
 
-    def _listing(self, *, deleted: bool = False) -> pd.DataFrame:
-        listing = suites.listing(self._store, deleted)
+    def _listing(self, *, deleted: bool = False, only: int | None = None) -> pd.DataFrame:
+        listing = suites.listing(self._store, deleted, only)
         return listing[listing.pop("profile").map(self._shows).astype(bool)].reset_index(drop=True)
 
     def _names(self, *, deleted: bool) -> dict[int, str]:
@@ -155,11 +167,16 @@ class SuiteShelf(Folder):
 
     def _found(self, key: SuiteKey, *, deleted: bool) -> int:
         known = self._names(deleted=deleted)
-        found = {name: number for number, name in known.items()}.get(key) if isinstance(key, str) else key
-        if found is None or found not in known:
+        found = [number for number, name in known.items() if key in (number, name)]
+        if len(found) > 1 and not deleted:
+            raise SuiteError(
+                f"The suites {listed(found)} are each called {quoted(key)}, as one was hidden from whoever "
+                "named the other. Give its number, or rename one."
+            )
+        if not found:
             kind = "deleted" if deleted else "stored"
             raise SuiteError(
                 f"There is no {kind} suite {quoted(key)}. "
                 f"{kind.capitalize()}: {listed(map(quoted, known.values())) or 'none'}."
             )
-        return int(found)
+        return found[-1]

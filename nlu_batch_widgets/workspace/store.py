@@ -1,7 +1,7 @@
 """The SQLite file of a workspace: its tables, its format version and its transactions."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -20,7 +20,6 @@ CREATE TABLE suites (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, profile TEXT NOT NULL DEFAULT '', deleted TEXT,
     choices TEXT NOT NULL DEFAULT '{}'
 );
-CREATE UNIQUE INDEX names_in_use ON suites (name) WHERE deleted IS NULL;
 CREATE TABLE uploads (suite INTEGER PRIMARY KEY REFERENCES suites, name TEXT NOT NULL, content BLOB NOT NULL);
 CREATE TABLE revisions (
     token TEXT NOT NULL UNIQUE, suite INTEGER NOT NULL REFERENCES suites, number INTEGER NOT NULL,
@@ -75,6 +74,8 @@ class Store:
         self._file = self.folder / "store.sqlite"
         self.frames_read: dict[str, list[dict[str, Any]]] = {}
         """The last few frames of each kind, whose columns need not be read or packed again."""
+        self.shows: Callable[[str], bool] = lambda _profile: True
+        """Whether a profile's suites exist for this reader. Queries call it as `is_shown`."""
         with self.reading():
             pass
 
@@ -112,10 +113,10 @@ class Store:
                 yield db
                 db.execute("COMMIT")
 
-    @staticmethod
-    def _connect(file: Path | str) -> sqlite3.Connection:
+    def _connect(self, file: Path | str) -> sqlite3.Connection:
         db = sqlite3.connect(file, timeout=_PATIENCE_SECONDS, isolation_level=None)
         db.row_factory = sqlite3.Row
+        db.create_function("is_shown", 1, self.shows)
         return db
 
     def _version(self, db: sqlite3.Connection) -> int:

@@ -18,6 +18,8 @@ from .store import Store, now
 
 _LONGEST_NAME = 200
 _TITLES = ("name", "description")
+# A visitor may take a hidden suite's name: a refusal would say that there is such a suite.
+_IN_SIGHT = "deleted IS NULL AND is_shown(profile)"
 _LATEST = "SELECT max(number) FROM revisions WHERE suite = suites.id"
 
 
@@ -122,7 +124,7 @@ def names(store: Store, deleted: bool) -> list[sqlite3.Row]:
         ).fetchall()
 
 
-def listing(store: Store, deleted: bool) -> pd.DataFrame:
+def listing(store: Store, deleted: bool, suite_id: int | None) -> pd.DataFrame:
     """`current` lists the revisions that have today's cases, and `file` names the original."""
     with store.reading() as db:
         found = db.execute(
@@ -132,9 +134,9 @@ def listing(store: Store, deleted: bool) -> pd.DataFrame:
             "(SELECT name FROM uploads WHERE suite = suites.id) AS file, profile, "
             "coalesce(deleted, saved) AS saved "
             f"FROM suites JOIN revisions ON suite = suites.id AND number = ({_LATEST}) "
-            "JOIN contents ON contents.id = revisions.content WHERE (deleted IS NOT NULL) = ? "
-            "ORDER BY suites.name COLLATE NOCASE",
-            [deleted],
+            "JOIN contents ON contents.id = revisions.content WHERE (deleted IS NOT NULL) = :deleted "
+            "AND (:suite IS NULL OR suites.id = :suite) ORDER BY suites.name COLLATE NOCASE",
+            {"deleted": deleted, "suite": suite_id},
         )
         frame = _frame(found)
     return frame.assign(
@@ -155,7 +157,7 @@ def history(store: Store, suite_id: int) -> pd.DataFrame:
 
 
 def free_name(db: sqlite3.Connection, wanted: str, besides: Iterable[str] = ()) -> str:
-    taken = {*besides, *(row[0] for row in db.execute("SELECT name FROM suites WHERE deleted IS NULL"))}
+    taken = {*besides, *(row[0] for row in db.execute(f"SELECT name FROM suites WHERE {_IN_SIGHT}"))}
     numbered = (f"{wanted[:190]} {number}" for number in itertools.count(2))
     return next(name for name in itertools.chain([wanted], numbered) if name not in taken)
 
@@ -211,6 +213,8 @@ def _check_titles(db: sqlite3.Connection, facts: dict[str, Any]) -> None:
         raise SuiteError("A suite needs a name.")
     if len(facts["name"]) > _LONGEST_NAME:
         raise SuiteError(f"A suite's name may have {_LONGEST_NAME} characters. Shorten it.")
-    taken = "SELECT 1 FROM suites WHERE name = :name AND id IS NOT :suite AND deleted IS NULL"
-    if db.execute(taken, facts).fetchone():
+    holders = [
+        row[0] for row in db.execute(f"SELECT id FROM suites WHERE name = :name AND {_IN_SIGHT}", facts)
+    ]
+    if holders and facts["suite"] not in holders:
         raise SuiteError(f"There is a suite {quoted(facts['name'])} already. Choose another name.")
