@@ -70,7 +70,7 @@ def test_a_hidden_run_can_not_be_reached(workspace):
 
     assert history(visitor, run=hidden)["chosen"] is None
     for action, given in {"explore": {}, "download": {"kind": ".nlurun"}, "intents": {}, "undo": {}}.items():
-        with pytest.raises(RefusedError, match="There is no run 2 here"):
+        with pytest.raises(RefusedError, match="has no run 2"):
             visitor.ask(f"results.{action}", run=hidden, **given)
 
 

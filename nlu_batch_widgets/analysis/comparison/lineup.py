@@ -1,6 +1,7 @@
 """Scores several runs by the last one's labels, and finds the cases on which they can be compared."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -21,10 +22,12 @@ class Lineup:
     def __init__(self, given: Sequence[Run | Report]) -> None:
         self.runs = [_whole_run(each) for each in given]
         self.suite = suite = self.runs[-1].suite
-        keys = utterance_keys(suite.cases)
+        self._alike = [run.suite is suite or run.suite.tests_the_same(suite) for run in self.runs]
         self.partners = [
-            partners(suite, keys, run.suite, keys if run.suite is suite else utterance_keys(run.suite.cases))
-            for run in self.runs
+            np.arange(len(suite))
+            if alike
+            else partners(suite, self._keys, run.suite, utterance_keys(run.suite.cases))
+            for run, alike in zip(self.runs, self._alike, strict=True)
         ]
         self.paired: Array = np.min(self.partners, axis=0) >= 0
         if not self.paired.any():
@@ -32,28 +35,33 @@ class Lineup:
                 "These runs have no case in common: none has the same text and context in each. "
                 "Compare runs of the same suite."
             )
-        self.relabelled: Array = self.paired & np.any(
-            [relabelled(suite, run.suite, at) for run, at in zip(self.runs, self.partners, strict=True)], 0
-        )
+        self.relabelled: Array = np.zeros(len(suite), bool)
+        for run, partner, alike in zip(self.runs, self.partners, self._alike, strict=True):
+            if not alike:
+                self.relabelled |= self.paired & relabelled(suite, run.suite, partner)
         self.observation = observations(suite)
         self.reports = self._scored(given)
         self.errors: Array = self.paired & np.array(
             [one._intents.answers.errored | (one._answers.worst == State.ERROR) for one in self.reports]
         )
         self._judge(self.paired & ~self.errors.any(axis=0))
-        changed = keys[self.compared & (self.passed != self.passed[0]).any(axis=0)]
+        changed = self._keys[self.compared & (self.passed != self.passed[0]).any(axis=0)]
         if repeats := len(changed) - len(pd.unique(changed)):
             self.notes.append(
                 f"Repeats of another case: {repeats:,} of the {len(changed):,} that changed. Each counts, "
                 "so the evidence is weaker than it looks. The audit finds duplicates."
             )
 
+    @cached_property
+    def _keys(self) -> Array:
+        return utterance_keys(self.suite.cases)
+
     def _scored(self, given: Sequence[Run | Report]) -> list[Report]:
         # A bare run has no methods or pass scores of its own, so it is held to those of a report beside it.
         example = next((each for each in reversed(given) if isinstance(each, Report)), None)
         reports = []
-        for each, run, partner in zip(given, self.runs, self.partners, strict=True):
-            if run.suite is not self.suite:
+        for each, run, partner, alike in zip(given, self.runs, self.partners, self._alike, strict=True):
+            if not alike:
                 run = moved_to(self.suite, run, partner)
             if isinstance(each, Report):
                 reports.append(each if run is each.run else each.rescored(run))

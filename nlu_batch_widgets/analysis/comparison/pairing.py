@@ -79,11 +79,16 @@ def moved_to(suite: Suite, run: Run, partner: Array) -> Run:
 
 def relabelled(suite: Suite, other: Suite, partner: Array) -> Array:
     """Say which cases of `suite` expect something else than their partners do."""
-    if suite is other:
-        return np.zeros(len(suite), bool)
-    differs = _label_hashes(suite) != _label_hashes(other)[partner]
+    in_step = len(suite) == len(other) and np.array_equal(partner, np.arange(len(suite)))
+    differs = np.zeros(len(suite), bool)
+    if not (in_step and suite.entities.equals(other.entities)):
+        differs |= _label_hashes(suite) != _label_hashes(other)[partner]
     for name in _EXPECTATIONS:
-        if name in suite.cases and name in other.cases:
+        if (
+            name in suite.cases
+            and name in other.cases
+            and not (in_step and suite.cases[name].equals(other.cases[name]))
+        ):
             differs |= _comparable(suite.cases[name]) != _comparable(other.cases[name])[partner]
     return np.asarray(differs & (partner >= 0))
 

@@ -37,12 +37,8 @@ def save_suite(
     """Do what `Suite.save` says. `say` gets the file's name and any problems, before it is written."""
     file = Path(path)
     writer = writer_for(file, format, suite)
-    export, content = exported(suite, writer)
+    export, content = written(suite, writer, file.name)
     losses = [problem for problem in export.problems if problem.severity == "error"]
-    if not len(export.suite):
-        raise SuiteError(
-            f"{file.name} was not written: there is no case that {writer.title} can hold.", losses
-        )
     if losses and not allow_loss:
         raise SuiteError(
             f"{file.name} was not written: {writer.title} can't hold the suite as it is. Change what is "
@@ -57,13 +53,22 @@ def save_suite(
 
 def refusals(suite: Suite, writer: Writer, reopen: Callable[[], Source]) -> list[Problem]:
     """Return all that keeps a suite from a vendor's importer. `reopen` gives the file that it came from."""
-    problems = exported(suite, writer)[0].problems
+    problems = _exported(suite, writer)[0].problems
     if writer.faults_as_given and suite.format == writer.name:
         problems = _in_order(problems + writer.faults_as_given(reopen()))
     return [problem for problem in problems if problem.severity == "error"]
 
 
-def exported(suite: Suite, writer: Writer) -> tuple[Export, bytes]:
+def written(suite: Suite, writer: Writer, name: str) -> tuple[Export, bytes]:
+    """Return what a format makes of a suite, and the bytes for a file of this name, unless it has no case."""
+    export, content = _exported(suite, writer)
+    if not len(export.suite):
+        losses = [problem for problem in export.problems if problem.severity == "error"]
+        raise SuiteError(f"{name} was not written: there is no case that {writer.title} can hold.", losses)
+    return export, content
+
+
+def _exported(suite: Suite, writer: Writer) -> tuple[Export, bytes]:
     with collector_paused():
         export = Export(suite, writer.title)
         content = writer.write(export)

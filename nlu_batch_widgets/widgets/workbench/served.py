@@ -1,5 +1,6 @@
 """What `notebooks/app.ipynb` calls: the Workbench, in a kernel that serves one tab and does nothing else."""
 
+import gc
 import json
 import os
 import subprocess
@@ -18,6 +19,7 @@ from .widget import Workbench
 _SECONDS_TO_WAIT_FOR_A_TAB = 4
 # A click gives up the GIL at every query, and by default would wait 5 ms each time to get it back.
 _SWITCH_SECONDS_WHILE_WARMING = 0.0002
+_WARMED_FIRST = ("results", "runs", "cases", "imports", "compare", "threshold")
 _PRINT_VEGA = f"import sys, {assets.__name__} as assets; sys.stdout.buffer.write(assets.vega_bundle())"
 
 
@@ -53,12 +55,15 @@ def _warm_up(answered: threading.Event) -> None:
     usual = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS_WHILE_WARMING)
     try:
-        for module in (*(f".pages.{page}" for page in PAGES), "..explorer"):
-            # The click that needs the module meets the same failure, and shows it.
+        # The click that needs something meets the same failure, and shows it.
+        for page in dict.fromkeys([*_WARMED_FIRST, *PAGES]):
             with suppress(Exception):
-                import_module(module, __package__)
+                getattr(import_module(f".pages.{page}", __package__), "chart_specs", bool)()
     finally:
         sys.setswitchinterval(usual)
+    # Or every so often a click would wait while the collector walked through all these libraries.
+    gc.collect()
+    gc.freeze()
     if assets.vega_file and not assets.vega_file.exists():
         _write_vega(assets.vega_file)
 

@@ -79,15 +79,19 @@ export function progressBar() {
   return { element, show };
 }
 
-/** Buttons for the first, previous, next and last page. One that leads nowhere stays, so that the focus does.
- * @param {number} at @param {number} last @param {(to: number) => unknown} turn */
-export function pager(at, last, turn) {
+/** Which rows are shown, and buttons for the other pages. One that leads nowhere stays, so that the focus does.
+ * @param {{page: number, size: number, total: number}} shown @param {(to: number) => unknown} turn
+ * @param {string} what Tells this pager from another on the same screen. */
+export function pager({ page: at, size, total }, turn, what = "page") {
+  const last = Math.ceil(total / size) - 1;
   /** @type {["first" | "previous" | "next" | "last", string, number][]} */
   const steps = [["first", "First", 0], ["previous", "Previous", at - 1], ["next", "Next", at + 1], ["last", "Last", last]];
-  return steps.map(([picture, title, to]) => {
+  const buttons = steps.map(([picture, title, to]) => {
     const isOff = to === at || to < 0 || to > last;
-    return keyed(picture, Object.assign(iconButton(picture, `${title} page`, () => isOff || turn(to)), { ariaDisabled: String(isOff) }));
+    return keyed(picture, Object.assign(iconButton(picture, `${title} ${what}`, () => isOff || turn(to)), { ariaDisabled: String(isOff) }));
   });
+  const range = `${whole(at * size + 1)}–${whole(Math.min(total, (at + 1) * size))} of ${whole(total)}`;
+  return last > 0 && div("pages", make("span", "muted", { role: "status" }, range), ...buttons);
 }
 
 const MOMENT = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });

@@ -10,6 +10,7 @@ from ....analysis.audit import Audit, has_semantic_extra
 from ....errors import SuiteError, TargetError
 from ....suite import Suite
 from ..actions import Call, File, action
+from ..paging import turned_to
 
 _PAGE_SIZE = 20
 _RELATED_SHOWN = 4
@@ -118,8 +119,8 @@ def look(call: Call, suite: int, kind: str | None = None, page: int = 0) -> dict
     kind = kind if kind in set(kinds["kind"]) else next(iter(kinds["kind"]), None)
     of_kind = findings["kind"] == kind
     positions = findings.index[of_kind]
-    page = max(0, min(page, (len(positions) - 1) // _PAGE_SIZE))
-    shown = findings.loc[positions[page * _PAGE_SIZE :][:_PAGE_SIZE]]
+    page, part = turned_to(page, _PAGE_SIZE, len(positions))
+    shown = findings.loc[positions[part]]
     left = findings["kind"][~settled].value_counts()
     return {
         "kinds": kinds.assign(left=[int(left.get(each, 0)) for each in kinds["kind"]]),

@@ -16,6 +16,7 @@ from ....methods import METHODS, check_of
 from ....suite import Suite
 from ....workspace.edits import SuiteEditor
 from ..actions import Call, action
+from ..paging import turned_to
 
 _PAGE_SIZE = 25
 _CONFLICTS_SHOWN = 20
@@ -80,11 +81,10 @@ def view(
     opened = positions_of(suite, [case] if case else [])
     if reveal and len(opened):
         page = int(np.searchsorted(found, opened[0])) // _PAGE_SIZE
-    page = max(0, min(page, (len(found) - 1) // _PAGE_SIZE))
-    rows = found[page * _PAGE_SIZE :][:_PAGE_SIZE]
+    page, part = turned_to(page, _PAGE_SIZE, len(found))
     conflicts = editor.conflicts
     return {
-        "rows": _described(suite, states, rows),
+        "rows": _described(suite, states, found[part]),
         "case": next(iter(_described(suite, states, opened)), None),
         "turns": _described(suite, states, _turns(suite, opened)),
         "page": page,
@@ -110,7 +110,6 @@ def _matching(suite: Suite, states: dict[str, str], filters: Filters) -> Array:
 
 
 def _described(suite: Suite, states: dict[str, str], positions: Array) -> list[Record]:
-    records = records_at(suite, positions) if len(positions) else []
     return [
         record
         | {
@@ -121,7 +120,7 @@ def _described(suite: Suite, states: dict[str, str], positions: Array) -> list[R
                 [str(name), str(cell)] for name, cell in record["columns"].items() if cell is not None
             ],
         }
-        for position, record in zip(positions.tolist(), records, strict=True)
+        for position, record in zip(positions.tolist(), records_at(suite, positions), strict=True)
     ]
 
 

@@ -1,6 +1,5 @@
 """Two runs of a suite: the verdict, what changed and its utterances. Or several runs, as a leaderboard."""
 
-import math
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -13,10 +12,13 @@ from ....errors import SuiteError
 from ....formats.table_writing import csv_bytes
 from ....frames import Array
 from ....run import Run
+from ....scoring import Report
 from ..actions import Call, File, action
-from ..open_runs import stamp_of
+from ..open_runs import OpenRuns, stamp_of
+from ..paging import turned_to
 
 _GROUPS_A_PAGE, _CASES_A_PAGE, _MOST_RUNS = 10, 20, 10
+CASES_AT_ONCE = 3_000_000
 _COMPARED = ("broke", "fixed", "still failing", "still passing")
 _APART = ("relabelled", "errored", "not comparable", "unpaired")
 
@@ -26,24 +28,6 @@ Stamped = tuple[int, str]
 Result = TypeVar("Result")
 
 
-class _Runs:
-    """The runs that a tab has used last, so that another pair of them reads nothing again."""
-
-    def __init__(self) -> None:
-        self._reading = threading.Lock()
-        self._kept: dict[Stamped, Run] = {}
-
-    def get(self, call: Call, key: Stamped) -> Run:
-        with self._reading:
-            if key not in self._kept:
-                call.progress(f"Reading run {key[0]}…", None)
-                self._kept[key] = call.workspace.load_run(key[0])
-            run = self._kept[key] = self._kept.pop(key)
-            if len(self._kept) > _MOST_RUNS:
-                del self._kept[next(iter(self._kept))]
-            return run
-
-
 class _Latest(Generic[Result]):
     """A result, kept while its runs are unchanged and may still be seen."""
 
@@ -51,15 +35,17 @@ class _Latest(Generic[Result]):
         self._working = threading.Lock()
         self._kept: tuple[list[Stamped], Result] | None = None
 
-    def of(self, call: Call, ids: Sequence[int], work: Callable[[list[Run]], Result]) -> Result:
-        rows = call.workspace.runs()
-        stamps = {row["id"]: stamp_of(row) for row in rows[rows["id"].isin(ids)].to_dict("records")}
-        if gone := [run for run in ids if run not in stamps]:
-            raise SuiteError(f"There is no run {gone[0]} here. Reload the page, and choose another.")
-        keys = [(run, stamps[run]) for run in ids]
+    def of(self, call: Call, ids: Sequence[int], work: Callable[[list[Run | Report]], Result]) -> Result:
+        rows = list(map(call.workspace.about_run, ids))
+        keys = [(row["id"], stamp_of(row)) for row in rows]
         with self._working:
             if self._kept is None or self._kept[0] != keys:
-                runs = [call.state(_Runs).get(call, key) for key in keys]
+                if sum(row["total"] for row in rows) > CASES_AT_ONCE:
+                    raise SuiteError(
+                        f"Runs with up to {CASES_AT_ONCE:,} cases between them can be compared. Tick fewer."
+                    )
+                self._kept = None
+                runs = [_scored(call, row) for row in rows]
                 call.progress("Comparing…", None)
                 self._kept = keys, work(runs)
             return self._kept[1]
@@ -84,17 +70,17 @@ def offer(call: Call, suite: int) -> dict[str, Any]:
     return {
         "runs": rows[["id", "target", "version", "profile", "train"]],
         "release": releases[["id_a", "id_b"]].iloc[0] if len(releases) else None,
-        "most": _MOST_RUNS,
+        "most": max(2, min(_MOST_RUNS, CASES_AT_ONCE // max(rows["total"], default=1))),
     }
 
 
 @action(when_read_only=True, slow=True)
 def specs(call: Call) -> dict[str, Any]:
-    return _specs()
+    return chart_specs()
 
 
 @cache
-def _specs() -> dict[str, Any]:
+def chart_specs() -> dict[str, Any]:
     from ....charts.comparison import live_changes_chart, live_leaderboard_chart
 
     charts = {"changes": live_changes_chart(), "board": live_leaderboard_chart()}
@@ -172,6 +158,15 @@ def download_board(call: Call, runs: list[int]) -> File:
     return File("Leaderboard.csv", csv_bytes(_ranked(call, runs)[1].table))
 
 
+def _scored(call: Call, row: dict[str, Any]) -> Run | Report:
+    if not call.state(OpenRuns).has_scored(row):
+        call.progress(f"Reading run {row['id']}…", None)
+    try:
+        return call.state(OpenRuns).report(call.workspace, row)
+    except SuiteError:  # One with no labels of its own can still be judged by the other's.
+        return call.workspace.load_run(row["id"])
+
+
 def _compared(call: Call, pair: Pair) -> Comparison:
     if pair[0] == pair[1]:
         raise SuiteError("Choose two different runs.")
@@ -200,16 +195,8 @@ def _found(found: Comparison, change: str, group: Names, moved: Names) -> Array:
 
 
 def _paged(total: int, page: int, size: int, rows: Callable[[slice], pd.DataFrame]) -> dict[str, Any]:
-    last = max(math.ceil(total / size) - 1, 0)
-    page = min(max(page, 0), last)
-    first = page * size
-    return {
-        "rows": rows(slice(first, first + size)),
-        "page": page,
-        "last": last,
-        "first": first,
-        "total": total,
-    }
+    page, part = turned_to(page, size, total)
+    return {"rows": rows(part), "page": page, "size": size, "total": total}
 
 
 def _file(call: Call, pair: Pair, name: str, table: pd.DataFrame) -> File:

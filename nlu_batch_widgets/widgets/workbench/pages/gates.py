@@ -49,9 +49,7 @@ def result_of(call: Call, run: int) -> "GateResult | None":
     """Check a run as CI would: the Explorer's sliders have no say. Its copy only saves reading the run."""
     if not (gates := call.workspace.gates()):
         return None
-    shown = call.state(OpenRuns).as_shown(run)
-    rows = call.workspace.runs()
-    stamps = [stamp_of(row) for row in rows[rows["id"] == run].to_dict("records")]
+    shown, stamp = call.state(OpenRuns).as_shown(run), stamp_of(call.workspace.about_run(run))
     return call.workspace.check_gates(
-        shown.explorer.report.run if shown and shown.stamp in stamps else run, gates
+        shown.explorer.report.run if shown and shown.stamp == stamp else run, gates
     )

@@ -13,6 +13,7 @@ from ....errors import SuiteError, counted
 from ....workspace.wording import fit_to_show
 from ...explorer.underlines import Span, underlined
 from ..actions import Call, action
+from ..paging import turned_to
 from ..upload import CHUNK_BYTES, MAX_BYTES, MAX_MEGABYTES, Upload
 
 _MOST_CASES = 200
@@ -83,14 +84,15 @@ def view(call: Call, suite: int, rejected: bool = False, page: int = 0) -> dict[
     everything = call.workspace.review(suite).everything()
     lists = {state: [each for each in everything if each.state == state] for state in ("waiting", "rejected")}
     shown = lists["rejected" if rejected else "waiting"]
-    pages = max(1, -(-len(shown) // _ROWS_A_PAGE))
-    page, job = min(max(page, 0), pages - 1), call.state(_Desk).job
+    page, part = turned_to(page, _ROWS_A_PAGE, len(shown))
+    job = call.state(_Desk).job
     return {
         "waiting": [each.id for each in lists["waiting"]],
         "rejected": len(lists["rejected"]),
-        "rows": [_row(each) for each in shown[page * _ROWS_A_PAGE :][:_ROWS_A_PAGE]],
+        "rows": [_row(each) for each in shown[part]],
         "page": page,
-        "pages": pages,
+        "size": _ROWS_A_PAGE,
+        "total": len(shown),
         "job": job if job and (job.is_running or job.suite == suite) else None,
     }
 

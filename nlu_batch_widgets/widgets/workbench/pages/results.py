@@ -1,7 +1,6 @@
 """A suite's runs, or all the workspace's: their history, an Explorer for each, reports and corrections."""
 
 import contextlib
-import math
 from functools import cache, partial
 from typing import Any, Literal
 
@@ -9,9 +8,10 @@ import pandas as pd
 
 from ....errors import SuiteError
 from ....formats.saved_runs import packed
-from ....scoring import NO_INTENT, score
+from ....scoring import NO_INTENT
 from ..actions import Call, File, action
-from ..open_runs import OpenRun, OpenRuns, stamp_of
+from ..open_runs import OpenRun, OpenRuns, has_room_for, stamp_of
+from ..paging import turned_to
 from . import gates, runs
 
 _SAVED_RUN = ".nlurun"
@@ -24,14 +24,12 @@ def history(call: Call, suite: int | None, run: int | None, page: int | None, si
     rows, size = _rows(call, suite), min(max(size, 1), 50)
     ids = rows["id"].tolist()
     place = 0 if run is None and ids else ids.index(run) if run in ids else None
-    pages = max(math.ceil(len(rows) / size), 1)
-    page = min(max((place or 0) // size if page is None else page, 0), pages - 1)
+    page, part = turned_to((place or 0) // size if page is None else page, size, len(rows))
     points = rows[["id", "pass_rate"]].dropna().to_numpy()
-    chosen = None if place is None else _described(rows.iloc[place].to_dict())
+    chosen = None if place is None else _described(call.workspace.about_run(ids[place]))
     return {
-        "rows": rows.iloc[page * size : (page + 1) * size],
+        "rows": rows.iloc[part],
         "page": page,
-        "pages": pages,
         "total": len(rows),
         "newest": ids[0] if ids else None,
         "chosen": chosen,
@@ -49,11 +47,11 @@ def history(call: Call, suite: int | None, run: int | None, page: int | None, si
 def chart(call: Call, suite: int) -> dict[str, Any]:
     from ....charts.history import history_points
 
-    return {"spec": _history_spec(), "marks": history_points(_rows(call, suite))}
+    return {"spec": chart_specs(), "marks": history_points(_rows(call, suite))}
 
 
 @cache
-def _history_spec() -> dict[str, Any]:
+def chart_specs() -> dict[str, Any]:
     from ....charts.history import live_history_chart
 
     return live_history_chart().to_dict(validate=False)
@@ -62,8 +60,8 @@ def _history_spec() -> dict[str, Any]:
 @action(when_read_only=True, slow=True)
 def explore(call: Call, run: int) -> dict[str, Any]:
     """Return the id of a widget that shows the run."""
-    row = _row(call, run)
-    found = call.state(OpenRuns).get(call.workspace, row, correctable=_is_correctable(call, row))
+    row = call.workspace.about_run(run)
+    found = call.state(OpenRuns).get(call.workspace, row, read_only=call.read_only)
     return {"model": found.explorer.model_id, "stamp": found.stamp, "undoable": len(found.undoing)}
 
 
@@ -76,8 +74,8 @@ def prefetch(call: Call, run: int) -> None:
         return
     try:
         with contextlib.suppress(SuiteError):
-            if (row := _row(call, run))["status"] != "running":
-                open_runs.get(call.workspace, row, correctable=_is_correctable(call, row), on_screen=False)
+            if (row := call.workspace.about_run(run))["status"] != "running" and has_room_for(row):
+                open_runs.get(call.workspace, row, read_only=call.read_only, on_screen=False)
     finally:
         open_runs.working.release()
 
@@ -94,7 +92,7 @@ def download(call: Call, run: int, kind: str) -> File:
     """Return a report at the Explorer's threshold and pass scores, or the saved run."""
     from ....exports.reports import GATE_WRITERS
 
-    row = _row(call, run)
+    row = call.workspace.about_run(run)
     stem = f"{row['suite']} run {run}"
     call.progress("Writing the file…", None)
     if kind == _SAVED_RUN:
@@ -103,7 +101,7 @@ def download(call: Call, run: int, kind: str) -> File:
         raise SuiteError("There is no such kind of report. Reload the page.")
     if not _described(row)["whole"]:
         raise SuiteError("This run is unfinished, and its report would pass for the whole. Resume it first.")
-    found = call.state(OpenRuns).get(call.workspace, row, correctable=_is_correctable(call, row))
+    found = call.state(OpenRuns).get(call.workspace, row, read_only=call.read_only)
     report = found.explorer.report
     report.run.notes = row["notes"]
     if kind == ".html":
@@ -137,7 +135,7 @@ def correct(
 @action(slow=True)
 def undo(call: Call, run: int) -> dict[str, Any]:
     """Take back this tab's latest correction of a run."""
-    with call.state(OpenRuns).working:
+    with (open_runs := call.state(OpenRuns)).working:
         found = _shown(call, run)
         if not found.undoing:
             raise SuiteError("There is no correction to undo.")
@@ -148,39 +146,28 @@ def undo(call: Call, run: int) -> dict[str, Any]:
         row = _corrected(call, run, case, **before)
         found.undoing.pop()
         if not found.undoing and (source := call.workspace.drop_if_undone(row["id"])) != row["id"]:
-            dropped, row = row["id"], _described(_row(call, source))
-            call.state(OpenRuns).rescored(dropped, score(call.workspace.load_run(source)), row)
+            dropped, row = row["id"], _described(call.workspace.about_run(source))
+            open_runs.rescored(dropped, open_runs.report(call.workspace, row), row)
         return row | {"undoable": len(found.undoing)}
 
 
 def _corrected(call: Call, run: int, case: str, **labels: Any) -> dict[str, Any]:
     report = call.workspace.correct(_shown(call, run).explorer.report, case, **labels)
-    row = _row(call, report.run.id)
+    row = call.workspace.about_run(report.run.id or 0)
     call.state(OpenRuns).rescored(run, report, row)
     return _described(row)
 
 
 def _shown(call: Call, run: int) -> OpenRun:
     """A correction is made to the run as the reader sees it, and not to what it has become since."""
-    row, open_runs = _row(call, run), call.state(OpenRuns)
-    return open_runs.as_shown(run) or open_runs.get(call.workspace, row, correctable=True)
+    row, open_runs = call.workspace.about_run(run), call.state(OpenRuns)
+    return open_runs.as_shown(run) or open_runs.get(call.workspace, row, read_only=False)
 
 
-def _is_correctable(call: Call, row: dict[Any, Any]) -> bool:
-    return not call.read_only and pd.notna(row["suite_id"])
-
-
-def _described(row: dict[Any, Any]) -> dict[str, Any]:
+def _described(row: dict[str, Any]) -> dict[str, Any]:
     return row | {"stamp": stamp_of(row), "whole": row["status"] in _WHOLE and row["asked"] == row["total"]}
 
 
 def _rows(call: Call, suite: int | None) -> pd.DataFrame:
     rows = call.workspace.runs()
     return rows if suite is None else rows[rows["suite_id"].isin([suite])]
-
-
-def _row(call: Call, run: int | None) -> dict[Any, Any]:
-    rows = call.workspace.runs()
-    if not len(found := rows[rows["id"] == run]):
-        raise SuiteError(f"There is no run {run} here. Choose one from the list.")
-    return found.iloc[0].to_dict()

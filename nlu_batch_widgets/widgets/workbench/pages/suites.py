@@ -7,7 +7,7 @@ import pandas as pd
 
 from ....errors import Problem, SuiteError
 from ....formats.writing.registry import WRITERS, writer_for
-from ....formats.writing.saving import exported
+from ....formats.writing.saving import written
 from ....suite import Suite
 from ... import assets
 from ..actions import Call, File, action
@@ -18,22 +18,22 @@ _CHANGES_SHOWN = 200
 @action(when_read_only=True)
 def listing(call: Call) -> dict[str, Any]:
     deleted = call.workspace.deleted_suites()[["id", "name", "cases", "saved"]]
-    return {"suites": _rows(call), "deleted": [] if call.read_only else deleted}
+    rows = call.workspace.suites()
+    return {
+        "suites": rows.assign(intents=rows["intents"].map(len)),
+        "deleted": [] if call.read_only else deleted,
+    }
 
 
 @action(when_read_only=True)
 def about(call: Call, suite: int) -> Any:
-    rows = _rows(call)
-    if not (found := rows[rows["id"] == suite].to_dict("records")):
+    try:
+        row = call.workspace.about_suite(suite)
+    except SuiteError:
         raise SuiteError(
             "This suite is not here. It may have been deleted: look at the end of the suite list."
-        )
-    return found[0]
-
-
-def _rows(call: Call) -> pd.DataFrame:
-    rows = call.workspace.suites()
-    return rows.assign(intents=rows["intents"].map(len))
+        ) from None
+    return row | {"intents": len(row["intents"])}
 
 
 @action()
@@ -99,10 +99,9 @@ def prepare(call: Call, suite: int, format: str) -> dict[str, Any]:
     stored = call.workspace.suite(suite)
     writer = writer_for(PurePath(), format)
     call.progress("Writing the file…", None)
-    export, content = exported(stored, writer)
-    if not len(export.suite):
-        raise SuiteError(f"This suite has no case that {writer.title} can hold.", export.problems)
-    call.state(_Prepared).file = File(stored.name + writer.extensions[0], content)
+    name = stored.name + writer.extensions[0]
+    export, content = written(stored, writer, name)
+    call.state(_Prepared).file = File(name, content)
     problems: list[Problem] = export.problems
     return {
         "loses": any(problem.severity == "error" for problem in problems),

@@ -19,23 +19,18 @@ class Latest:
 
     def __init__(self) -> None:
         self._working = threading.Lock()
-        self._key: tuple[int, list[str]] | None = None
+        self._key: tuple[int, str] | None = None
         self._tuning: Tuning | None = None
         self._goal = Goal()
 
     def tuned(self, call: Call, run: int, goal: Goal | None = None) -> Tuning:
         """Without a goal, any will do."""
-        rows = call.workspace.runs()
-        # A hidden or deleted run has no row, so it is read again, and refused.
-        key = run, [stamp_of(row) for row in rows[rows["id"] == run].to_dict("records")]
+        key = run, stamp_of(call.workspace.about_run(run))
         with self._working:
             if self._tuning is None or key != self._key:
                 call.progress("Reading the run…", None)
-                self._tuning, self._key, self._goal = (
-                    tune_threshold(call.workspace.load_run(run)),
-                    key,
-                    Goal(),
-                )
+                self._tuning = tune_threshold(call.workspace.load_run(run))
+                self._key, self._goal = key, Goal()
             if goal and goal != self._goal:
                 self._tuning = self._tuning.retuned(precision=goal.precision, wrong_cost=goal.wrong_cost)
                 self._goal = goal
@@ -75,11 +70,11 @@ def attempt(call: Call, run: int, threshold: float | None) -> Any:
 
 @action(when_read_only=True, slow=True)
 def specs(call: Call) -> dict[str, Any]:
-    return _specs()
+    return chart_specs()
 
 
 @cache
-def _specs() -> dict[str, Any]:
+def chart_specs() -> dict[str, Any]:
     return {name: live_picture(name).to_dict(validate=False) for name in PICTURES}
 
 

@@ -79,16 +79,13 @@ export function findingList(page, view, look) {
     return make("li", "audit-finding", { "data-settled": found.settled }, content, action(found));
   }
 
-  const last = Math.ceil(about.findings / view.page_size) - 1;
-  const steps = pager(view.page, last, (to) => page.attempt(() => look({ page: to })));
-  const first = view.page * view.page_size;
-  const range = span("muted", `${whole(first + 1)}–${whole(first + view.findings.length)} of ${whole(about.findings)}`);
+  const steps = pager({ page: view.page, size: view.page_size, total: about.findings }, (to) => page.attempt(() => look({ page: to })));
   // A suggested label is a guess, so those are taken one at a time.
   const all = removes && control("all", view.fixable ? `Remove all ${whole(view.fixable)}` : "Remove all", view.fixable > 0, () => fix(null), { kind: "primary" });
   const list = card(
     toolbar(heading(about.title, `${about.meaning} ${about.advice}`), control("undo", "Undo", view.can_undo, undo, { picture: "undo" }), all),
     make("ul", "audit-findings", {}, ...view.findings.map(finding)),
-    last > 0 && toolbar(range, ...steps),
+    steps,
   );
   list.classList.add("nbw-audit-list");
   return list;

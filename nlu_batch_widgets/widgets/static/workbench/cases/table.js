@@ -90,10 +90,9 @@ export function caseTable(session, open, clearFilters) {
 
   function show() {
     const { rows, found, total, page: at, page_size: size } = session.view;
-    const range = span("muted", `${whole(at * size + 1)}–${whole(at * size + rows.length)} of ${whole(found)}`);
-    const steps = pager(at, Math.max(0, Math.ceil(found / size) - 1), turn);
+    const steps = pager({ page: at, size, total: found }, turn) || (found > 0 && span("muted", counted(found, "case")));
     above.hidden = !found && !selected.size;
-    redraw(above, toolbar(selected.size ? forSelected() : span("muted", "Choose a case to edit it."), found > 0 && range, ...steps));
+    redraw(above, toolbar(selected.size ? forSelected() : span("muted", "Choose a case to edit it."), steps));
     if (!total) return redraw(list, emptyState("No cases yet", "Write your first utterances in the box beside this, one a line."));
     const showAll = button("button", () => (clearFilters(), page.attempt(() => session.look())), "Show all cases");
     if (!found) return redraw(list, emptyState("No case matches", showAll));

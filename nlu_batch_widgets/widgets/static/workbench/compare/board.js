@@ -12,7 +12,7 @@ const TICKED_AT_FIRST = 6;
  * @param {Promise<any>} spec @param {(pair: number[]) => unknown} open */
 export function boardView(page, { runs, most }, spec, open) {
   const ask = latestOnly(page);
-  const ticks = runs.map((run, place) => tick(nameOf(run), place < TICKED_AT_FIRST, { change: () => page.attempt(show) }));
+  const ticks = runs.map((run, place) => tick(nameOf(run), place < Math.min(most, TICKED_AT_FIRST), { change: () => page.attempt(show) }));
   const chosen = () => runs.filter((_, place) => ticks[place].input.checked).map((run) => run.id);
   /** @type {number[]} */
   let ranked = [];

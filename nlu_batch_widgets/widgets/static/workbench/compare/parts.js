@@ -1,6 +1,6 @@
 /** What the Compare tab's panels share. */
 
-import { div, make, span } from "../../common/dom.js";
+import { make } from "../../common/dom.js";
 import { whole } from "../../common/format.js";
 import { cell, keyed, pager } from "../kit.js";
 import { detailsOf, titleOf } from "../runs/words.js";
@@ -32,10 +32,7 @@ export function openingRow(page, name, open, ...cells) {
 }
 
 /** @param {Page} page @param {any} reply @param {(to: number) => unknown} turn */
-export function pages(page, { first, rows, total, page: at, last }, turn) {
-  const range = span("muted", `${whole(first + 1)}–${whole(first + rows.length)} of ${whole(total)}`);
-  return last > 0 && div("compare-pages", range, ...pager(at, last, (to) => page.attempt(() => turn(to))));
-}
+export const pages = (page, reply, turn) => pager(reply, (to) => page.attempt(() => turn(to)));
 
 /** @param {Page} page @param {string} what @param {() => unknown} save @param {string} label */
 export const csvButton = (page, what, save, label = "CSV") =>

@@ -3,7 +3,7 @@
 import { button, div, emptyState, iconButton, make, name, span } from "../../common/dom.js";
 import { counted, whole } from "../../common/format.js";
 import { utterance } from "../../common/utterance.js";
-import { card, cell, grid, keyed, redraw } from "../kit.js";
+import { card, cell, grid, keyed, pager, redraw } from "../kit.js";
 import { editSuggestion } from "./editing.js";
 
 /** @import { Page } from "../page.js" */
@@ -80,16 +80,6 @@ export function reviewList(page, refresh) {
     return keyed(title, Object.assign(control, { ariaPressed: String(wanted.rejected === rejected) }));
   }
 
-  function pager() {
-    /** @param {"previous" | "next"} way @param {string} label @param {number} to */
-    const step = (way, label, to) => {
-      const isOff = to < 0 || to >= view.pages;
-      return keyed(way, Object.assign(iconButton(way, label, () => isOff || turn({ page: to })), { ariaDisabled: String(isOff) }));
-    };
-    const where = span("muted", `Page ${view.page + 1} of ${view.pages}`);
-    return div("row-actions", step("previous", "Previous page", view.page - 1), where, step("next", "Next page", view.page + 1));
-  }
-
   /** @param {any} latest */
   function show(latest) {
     view = latest;
@@ -108,7 +98,7 @@ export function reviewList(page, refresh) {
         canAct && keyed("add all", page.button(`Add ${counted(waiting.length, "case")}`, () => act("add", waiting), { kind: "primary" })),
       ),
       div("generate-table", card(rows.length ? grid(["Suggestion", "Expected", ["Review", "numeric"]], rows.map(line)) : nothing)),
-      view.pages > 1 && pager(),
+      pager(view, (to) => turn({ page: to })),
     );
   }
 

@@ -1,8 +1,8 @@
 /** One page of runs, newest first. */
 
 import { button, div, icon, iconButton, make, name, span, statusBadge } from "../../common/dom.js";
-import { counted, percent, rate, whole } from "../../common/format.js";
-import { cell, grid, keyed, redraw, when } from "../kit.js";
+import { counted, percent, rate } from "../../common/format.js";
+import { cell, grid, keyed, pager, redraw, when } from "../kit.js";
 import { detailsOf, titleOf } from "../runs/words.js";
 
 /** @import { Page } from "../page.js" */
@@ -50,8 +50,8 @@ export function historyTable(page, { size, open, turn }) {
     for (const row of element.querySelectorAll("tr[data-run]")) row.ariaCurrent = String(row.getAttribute("data-run") === String(run));
   }
 
-  /** @param {{rows: any[], page: number, pages: number, total: number}} history */
-  function show({ rows, page: at, pages, total }) {
+  /** @param {{rows: any[], page: number, total: number}} history */
+  function show({ rows, page: at, total }) {
     /** @type {[string, string][]} */
     const columns = [
       ["Run", "results-id"],
@@ -64,18 +64,11 @@ export function historyTable(page, { size, open, turn }) {
       ["F1", "numeric results-f1"],
       ["Notes", ""],
     ];
-    /** @param {"first" | "previous" | "next" | "last"} picture @param {string} label @param {number} to */
-    const step = (picture, label, to) => {
-      const possible = to !== at && to >= 0 && to < pages;
-      return keyed(picture, Object.assign(iconButton(picture, label, () => possible && turn(to)), { ariaDisabled: String(!possible) }));
-    };
-    const range = span("note", `${whole(at * size + 1)}–${whole(at * size + rows.length)} of ${counted(total, "run")}`);
-    const steps = [step("first", "Newest runs", 0), step("previous", "Newer runs", at - 1), step("next", "Older runs", at + 1), step("last", "Oldest runs", pages - 1)];
     const table = Object.assign(grid(columns, rows.map(rowOf)), { ariaLabel: "Runs" });
     // The last page is as tall as the others, so that nothing below it jumps.
     element.style.setProperty("--nbw-rows", String(Math.min(total, size)));
-    element.toggleAttribute("data-paged", pages > 1);
-    redraw(element, table, pages > 1 && div("results-pager", range, ...steps));
+    element.toggleAttribute("data-paged", total > size);
+    redraw(element, table, pager({ page: at, size, total }, turn, "page of runs"));
   }
 
   return { element, show, mark };
