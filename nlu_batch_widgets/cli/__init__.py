@@ -26,13 +26,6 @@ __all__ = ["main"]
 
 
 class _Commands(click.Group):
-    def __call__(self, *arguments: Any, **options: Any) -> Any:
-        """Only the installed script starts here, so the process is ours."""
-        if not (arguments or options) and sys.argv[1:2] in (["check"], ["convert"]):
-            # jsonschema spends a second on this optional checker of IRIs. These commands run no user's code.
-            sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-        return super().__call__(*arguments, **options)
-
     def invoke(self, context: click.Context) -> Any:
         # A console or a pipe in a legacy code page must not make an utterance crash the command.
         if isinstance(sys.stdout, io.TextIOWrapper):

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from ..formats.workbooks import REPORT_SHEETS, workbook_bytes
+from ..formats.workbook_writing import workbook_bytes
+from ..formats.workbooks import REPORT_SHEETS
 from ..frames import objects
 from ..scoring import Report
 from .results import results_table

@@ -9,6 +9,7 @@ from ..frames import nonempty, plain, where
 from ..identity import conversations
 from ..methods import METHODS, check_of, checks_of
 from ..suite import Suite
+from . import limits
 from .draft import Draft
 from .source import Source
 
@@ -30,7 +31,7 @@ def check_answers(draft: Draft, source: Source, set_methods: Iterable[str]) -> N
     except SuiteError as error:
         raise source.error(f"has a fault in the methods of the set. {error}") from None
     _reject_unknown_methods(draft)
-    _reject_later_turns(draft)
+    _check_conversations(draft, source)
     if draft.judged_against is not None:
         return  # A vendor's verdict stands without the inputs that it does not export.
     usable = where(~draft.rejected)
@@ -57,9 +58,14 @@ def _reject_unknown_methods(draft: Draft) -> None:
             draft.reject_all((position, lowered(error)) for position in positions[codes == code])
 
 
-def _reject_later_turns(draft: Draft) -> None:
-    """Without one of its turns, the rest of a conversation would test something else."""
-    for turns in conversations(draft.cases) if draft.rejected.any() else ():
+def _check_conversations(draft: Draft, source: Source) -> None:
+    for turns in conversations(draft.cases):
+        if len(turns) > limits.TURNS:
+            raise source.error(
+                f"has a conversation of {len(turns):,} turns from {draft.place(turns[0])} on; the limit is "
+                f"{limits.TURNS:,}. If these are separate questions, leave their conversation empty."
+            )
+        # Without one of its turns, the rest of a conversation would test something else.
         for first in where(draft.rejected[turns])[:1]:
             fault = f"it continues the conversation of {draft.place(turns[first])}, which can't be used."
             draft.reject_all((turn, fault) for turn in turns[first:] if not draft.rejected[turn])

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..errors import listed, quoted
 from ..frames import Array, plain
+from . import limits
 from .characters import Characters
 from .dialects import CASE_KEYS, checked_examples, dialect, flat_labels, whole_numbers
 from .draft import Draft
@@ -81,7 +82,13 @@ def _from_graphemes(draft: Draft, case: Array, first: Array, last: Array) -> tup
     for row in np.flatnonzero((first >= 0) & (last >= first)).tolist():
         if case[row] != split:
             split = case[row]
-            edges = [0, *(found.end() for found in regex.finditer(r"\X", utterances[split]))]
+            edges = [
+                0,
+                *(
+                    found.end()
+                    for found in regex.finditer(r"\X", utterances[split][: limits.UTTERANCE_CHARACTERS])
+                ),
+            ]
         for offsets in (start, end):
             beyond = max(0, offsets[row] - len(edges) + 1)
             offsets[row] = edges[offsets[row] - beyond] + beyond

@@ -29,7 +29,7 @@ def recognises(source: Source) -> bool:
         return False
     if source.name.lower().endswith(".conll"):
         return True
-    lines = [line for line in source.text[:_HEAD].splitlines() if line.strip() and line[0] != "#"]
+    lines = [line for line in source.head[:_HEAD].splitlines() if line.strip() and line[0] != "#"]
     rows = list(islice(map(_cells, lines), 20))
     tagged = [len(row) > 1 and bool(_TAG.fullmatch(row[-1])) for row in rows]
     # A table's header has no tag. A few faults further down are for the reader to report.

@@ -4,12 +4,11 @@ from ..errors import Remedy
 from ..frames import where
 from ..methods import GENERAL_QUALITY
 from .answer_cells import stated_of_set
-from .dialogflow import header_of
 from .draft import Draft
 from .headers import squeezed
 from .plain_table import read_cases
 from .source import Source
-from .tables import read_table
+from .tables import header_of, read_table
 
 _OWN_COLUMNS = {"expectedresponse", "testingmethod", "testmethodtype"}
 

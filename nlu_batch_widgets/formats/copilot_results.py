@@ -11,13 +11,12 @@ from ..errors import SuiteError, quoted
 from ..frames import Column, objects, plain
 from ..run import JUDGEMENT_COLUMNS
 from .answer_checks import lowered
-from .dialogflow import header_of
 from .draft import Draft
 from .headers import squeezed
 from .method_cells import spelled, written_check
 from .plain_table import read_cases
 from .source import Source
-from .tables import Table, read_table
+from .tables import Table, header_of, read_table
 
 JUDGE = "Copilot Studio"
 

@@ -12,13 +12,14 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ..frames import Array, where
+from . import limits
 from .headers import find_header
 from .source import Source
 
 ROWS_SEARCHED_FOR_A_HEADER = 100
 
 _SEPARATORS = ",;\t|"
-_CHARACTERS_SEARCHED = 200_000
+_TIMES_REREAD = 4
 _BYTES_AT_ONCE = 2**18
 
 
@@ -38,7 +39,7 @@ class Dialect(NamedTuple):
 def find_dialect(source: Source) -> Dialect:
     """Return the separator under which a header can be seen."""
     csv.field_size_limit(2**31 - 1)
-    head = source.text[:_CHARACTERS_SEARCHED]
+    head = source.head
 
     def header_under(separator: str) -> tuple[int, int, list[str], str, list[list[str]]]:
         rows = list(islice(_rows(head, separator, False), ROWS_SEARCHED_FOR_A_HEADER))
@@ -61,7 +62,7 @@ def delimited_rows(source: Source, dialect: Dialect) -> Iterator[list[str]]:
 
 def first_rows(source: Source) -> list[list[str]]:
     dialect = find_dialect(source)
-    rows = _rows(source.text[:_CHARACTERS_SEARCHED], dialect.separator, dialect.spaced)
+    rows = _rows(source.head, dialect.separator, dialect.spaced)
     return list(islice(rows, 2 * ROWS_SEARCHED_FOR_A_HEADER))
 
 
@@ -70,7 +71,10 @@ def regular_columns(source: Source, dialect: Dialect) -> list[Any] | None:
     if dialect.header is None or dialect.spaced:
         return None
     data = source.utf8
-    if not _quotes_pair_up(np.frombuffer(data, np.uint8), dialect.separator):
+    # Arrow makes a row of every empty line, before any limit could be checked.
+    if _line_ends(data) > min(2 * limits.CASES, limits.CELLS // len(dialect.header)):
+        return None
+    if not _quotes_pair_up(data, dialect.separator):
         return None
     names = [str(index) for index in range(len(dialect.header))]
     try:
@@ -91,18 +95,30 @@ def regular_columns(source: Source, dialect: Dialect) -> list[Any] | None:
     return list(table.combine_chunks().columns)
 
 
-def _quotes_pair_up(data: Array, separator: str) -> bool:
+def _blocks(data: bytes) -> Iterator[tuple[int, Array]]:
+    """Yield pieces that fit the processor's cache, each with its start."""
+    octets = np.frombuffer(data, np.uint8)
+    return ((at, octets[at : at + _BYTES_AT_ONCE]) for at in range(0, len(data), _BYTES_AT_ONCE))
+
+
+def _line_ends(data: bytes) -> int:
+    return sum(max(int(np.count_nonzero(block == end)) for end in b"\n\r") for _, block in _blocks(data))
+
+
+def _quotes_pair_up(data: bytes, separator: str) -> bool:
     """Say whether each quote opens a cell, closes one or is doubled. In Arrow, others swallow rows."""
-    starts = range(0, len(data), _BYTES_AT_ONCE)
-    quotes = np.concatenate([where(data[at : at + _BYTES_AT_ONCE] == ord('"')) + at for at in starts])
+    if b'"' not in data:
+        return True
+    quotes = np.concatenate([where(block == ord('"')) + at for at, block in _blocks(data)])
     beside = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])
-    neighbours = data[beside[(beside >= 0) & (beside < len(data))]]
+    neighbours = np.frombuffer(data, np.uint8)[beside[(beside >= 0) & (beside < len(data))]]
     return len(quotes) % 2 == 0 and bool(np.isin(neighbours, list(f'"\r\n{separator}'.encode())).all())
 
 
 def _rows(text: str, separator: str, spaced: bool) -> Iterator[list[str]]:
     stream = io.StringIO(text, newline="")
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=spaced, strict=True)
+    patience = _TIMES_REREAD * len(text) + _BYTES_AT_ONCE
     while True:
         start = stream.tell()
         try:
@@ -111,8 +127,12 @@ def _rows(text: str, separator: str, spaced: bool) -> Iterator[list[str]]:
                 yield row
         except csv.Error:
             # A stray quote must spoil its own line at most, never swallow the lines below.
+            end = stream.tell()
+            patience -= end - start
             stream.seek(start)
-            yield _with_stray_quotes(stream.readline().rstrip("\r\n"), separator)
+            # Where line after line opens a quote that runs on, trying each would take the square of the time.
+            while stream.tell() < (end if patience < 0 else start + 1):
+                yield _with_stray_quotes(stream.readline().rstrip("\r\n"), separator)
         else:
             return
 

@@ -15,7 +15,7 @@ from .finishing import check_count
 from .headers import roles_for, squeezed
 from .records import (
     Record,
-    check_records,
+    check_width,
     extra_fields,
     keys_of,
     nested,
@@ -24,6 +24,7 @@ from .records import (
     text_field,
 )
 from .source import Source
+from .validation import check_records
 
 Spellings = Mapping[str, Sequence[str]]
 
@@ -44,6 +45,7 @@ def dialect(source: Source, items: Any) -> str | None:
 
 def _dialect(source: Source, records: list[Record]) -> str | None:
     spelled = keys_of(records)
+    check_width(source, 0, len(spelled))
     keys = set(map(squeezed, spelled))
     if source.wants_run and keys & (predicted_keys() | set(roles_for(results=True)["intent"][0].split())):
         return None

@@ -10,13 +10,9 @@ from .draft import Draft, with_extras
 from .examples import Label, label_frame
 from .headers import squeezed
 from .source import Source
-from .tables import read_table
+from .tables import header_of, read_table
 
 _OWN_COLUMNS = {"expectedparameters", "detectedintent", "detectedparameters"}
-
-
-def header_of(source: Source) -> set[str]:
-    return set() if source.is_json else set(map(squeezed, read_table(source).header))
 
 
 def recognises(source: Source) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import Problem, quoted
-from ..frames import Array, Column, conform, rows_of_cases
+from ..frames import Array, Column, conform, plain, rows_of_cases
 from ..run import FOUND_COLUMNS, JUDGEMENT_COLUMNS, RANKING_COLUMNS, Run
 from ..suite import LABEL_COLUMNS, Suite, columns_of
 from .imported_verdicts import with_verdicts_keyed
@@ -56,8 +56,15 @@ class Draft:
         self.problems.append(self.problem(position, "error", message))
 
     def reject_all(self, faults: Iterable[tuple[int, str]]) -> None:
-        for position, message in faults:
-            self.reject(position, message)
+        if found := list(faults):
+            positions = np.array([position for position, _ in found])
+            self.rejected[positions] = True
+            self.problems += [
+                self._problem(position, text, "error", message)
+                for (position, message), text in zip(
+                    found, plain(self.cases["text"].take(positions)), strict=True
+                )
+            ]
 
     def warn(self, positions: Array, message: Callable[[int], str]) -> None:
         """List a warning for each case, given its index in `positions`. A flood is cut short with a count."""
@@ -92,10 +99,14 @@ class Draft:
         )
 
     def problem(self, position: int, severity: str, message: str) -> Problem:
-        row, text = int(self.rows[position]), self.cases["text"].iat[position]
+        return self._problem(position, self.cases["text"].iat[position], severity, message)
+
+    def _problem(self, position: int, text: object, severity: str, message: str) -> Problem:
         utterance = f" ({quoted(text, 40)})" if isinstance(text, str) and text.strip() else ""
         place = self.place(position)
-        return Problem(row, severity, f"{place[0].upper()}{place[1:]}{utterance}: {message}")
+        return Problem(
+            int(self.rows[position]), severity, f"{place[0].upper()}{place[1:]}{utterance}: {message}"
+        )
 
 
 def with_extras(cases: pd.DataFrame, extras: Iterable[tuple[str, Any]]) -> pd.DataFrame:

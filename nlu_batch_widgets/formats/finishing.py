@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import Problem, Remedy, SuiteError, counted, quoted
-from ..frames import Array, folded, is_written, nonempty, repeat_numbers, where
+from ..frames import Array, folded, is_written, nonempty, plain, repeat_numbers, texts, where
 from ..identity import derived_ids, text_hashes, utterance_keys
 from ..suite import NONE_INTENTS, Suite
 from . import limits
@@ -110,10 +110,17 @@ def _settle_ids(draft: Draft, keys: Array, repeats: Array) -> None:
     blank = ids.fillna("") == ""
     if blank.any():
         ids = ids.mask(blank, derived_ids(keys, repeats))
-    given = ids
-    while (taken := repeat_numbers(text_hashes(ids))).any():
-        ids = ids.mask(taken > 0, ids + "#" + pd.Series(taken + 1).astype("str"))
-    renamed = where(ids != given)
+    given, numbers = ids, repeat_numbers(text_hashes(ids))
+    if len(renamed := where(numbers)):
+        names = plain(ids)
+        taken = set(names)
+        for position in renamed.tolist():
+            name = f"{names[position]}#{numbers[position] + 1}"
+            while name in taken:
+                name += "#2"
+            taken.add(name)
+            names[position] = name
+        ids = texts(names)
     draft.warn(
         renamed,
         lambda index: (

@@ -12,9 +12,10 @@ from ..frames import Column, folded, objects, plain, texts, where
 from .draft import Draft, with_extras
 from .finishing import check_count
 from .headers import squeezed
-from .records import Record, as_text, check_records, extra_fields, find_key, nested, respell, text_field
+from .records import Record, as_text, extra_fields, find_key, nested, respell, text_field
 from .source import Source
-from .tables import read_table
+from .tables import header_of, read_table
+from .validation import check_records
 
 _CASE_KEYS = dict.fromkeys(("input", "intent", "parentIntent", "entities", "entityOrder", "id"), ())
 _ENTITY_KEYS = dict.fromkeys(("entityName", "entityValue"), ())
@@ -31,7 +32,7 @@ def recognises_json(source: Source) -> bool:
 def recognises_csv(source: Source) -> bool:
     if source.is_json or source.wants_run:
         return False
-    header = set(map(squeezed, read_table(source).header)) - {""}
+    header = header_of(source) - {""}
     return header == {"input", "intent"} or ("input" in header and bool(header & _OWN_COLUMNS))
 
 

@@ -13,7 +13,7 @@ from .headers import chosen_columns, find_header, squeezed
 from .records import as_text, check_width, keys_of, objects_in
 from .source import Source
 from .tables import likeliest_header, records_in, roles_of
-from .workbooks import chosen_sheet, sheet_head
+from .workbooks import chosen_sheet
 
 _SAMPLES = 3
 
@@ -66,10 +66,12 @@ class Layout:
 def layout_of(source: Source) -> Layout:
     """Look at a file as if it were a table. Whether it is one is for the formats to say."""
     if source.is_json:
-        records = objects_in((records_in(source.document) or [])[:ROWS_SEARCHED_FOR_A_HEADER])
+        records = objects_in((records_in(source) or [])[:ROWS_SEARCHED_FOR_A_HEADER])
         check_width(source, 0, len(keys := keys_of(records)))
         return Layout(keys, [[as_text(record.get(key)) or "" for record in records] for key in keys])
-    return _of_rows(source, sheet_head(chosen_sheet(source)) if source.is_packed else first_rows(source))
+    if source.is_packed:
+        return _of_rows(source, chosen_sheet(source).rows[:ROWS_SEARCHED_FOR_A_HEADER])
+    return _of_rows(source, first_rows(source))
 
 
 def _of_rows(source: Source, rows: Sequence[list[str]]) -> Layout:

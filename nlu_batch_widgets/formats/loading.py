@@ -156,8 +156,9 @@ def reading(source: Source) -> Iterator[None]:
     except RecursionError:
         raise source.error("is nested too deeply to be a suite.") from None
     except UnicodeEncodeError as error:
+        around = quoted(error.object[max(0, error.start - 40) :])
         raise source.error(
-            f"has half of an emoji (a lone surrogate) in {quoted(error.object)}. Delete or complete it."
+            f"has half of an emoji (a lone surrogate) in {around}. Delete or complete it."
         ) from None
     finally:
         # The parsed forms point back at the source, so they would otherwise wait for the collector.

@@ -3,12 +3,11 @@
 import re
 
 from ..errors import Remedy
-from . import rasa_yaml
+from . import rasa_folder
 from .dialects import first_keys
-from .dialogflow import header_of
 from .records import find_key
 from .source import Source
-from .yaml_nodes import is_yaml
+from .tables import header_of
 
 _RUN_IT = "Give the test data that it came from, and run that against the bot."
 _LISTS = {
@@ -68,8 +67,8 @@ def _has_rasa_labels(record: object) -> bool:
 
 
 def _refuse_rasa_project_file(source: Source) -> None:
-    head, kind = source.text[:_HEAD], None
-    if is_yaml(source) and (found := _PROJECT_FILE.search(head)) and not rasa_yaml.recognises(source):
+    head, kind = source.head[:_HEAD], None
+    if source.is_yaml and (found := _PROJECT_FILE.search(head)) and not rasa_folder.recognises(source):
         kind = found.lastgroup
     elif head.lstrip().startswith(("##", "<!--")) and _STORY.search(head):
         kind = "stories"

@@ -29,7 +29,7 @@ _HEAD = 100_000
 def recognises(source: Source) -> bool:
     if not source.is_text or source.is_json:
         return False
-    head = source.text[:_HEAD].replace("\r", "\n")
+    head = source.head[:_HEAD].replace("\r", "\n")
     return source.name.lower().endswith(".lu") or bool(_OPENING.match(head) and _has_an_example(head))
 
 

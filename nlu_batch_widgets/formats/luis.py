@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..frames import texts
+from . import limits
 from .dialects import CASE_KEYS, checked_examples, dialect, nested_labels, whole_numbers
 from .draft import Draft
 from .luis_offsets import place_labels, place_token_labels
@@ -63,7 +64,7 @@ def read_examples(source: Source) -> Draft:
     counts_tokens = str(find_key(document, "luis_schema_version")).partition(".")[0] == "1"
     place = place_token_labels if counts_tokens else place_labels
     place(draft, whole_numbers(labels, "startPos"), whole_numbers(labels, "endPos"))
-    _link_parents(draft, document)
+    _link_parents(draft, source)
     return draft
 
 
@@ -77,16 +78,18 @@ def _declared_families(entities: list[Record]) -> Iterator[tuple[str, str]]:
         yield from _declared_families(objects_in(children))
 
 
-def _link_parents(draft: Draft, document: Any) -> None:
+def _link_parents(draft: Draft, source: Source) -> None:
     """Nest flat labels under the label around them that the app, or a `Parent::Child` name, calls parent."""
     labels = draft.entities
     families = {(name, name.rpartition("::")[0]) for name in labels["name"].unique() if "::" in name}
     for key in ("entities", "composites"):
-        families.update(_declared_families(objects_in(find_key(document, key))))
+        families.update(_declared_families(objects_in(find_key(source.document, key))))
     pairs = sorted((name, parent) for name, parent in families if name != parent)
     if not (pairs and len(labels)):
         return
     kin = pd.DataFrame({"name": texts([p[0] for p in pairs]), "parent": texts([p[1] for p in pairs])})
+    if (labels["name"].value_counts() * kin["name"].value_counts()).sum() > limits.LABEL_PARENT_PAIRS:
+        raise source.error("declares so many parents for its entities that its labels can't be nested.")
     spans = labels[["case", "name", "start", "end"]].astype({"start": "int64", "end": "int64"})
     orphans = spans[labels["parent"].isna()].reset_index(names="row").merge(kin, on="name")
     nearest = pd.merge_asof(

@@ -13,9 +13,10 @@ from .characters import Characters
 from .dialects import flat_labels, whole_numbers
 from .draft import Draft
 from .finishing import check_count
-from .records import Record, check_records, find_key, nested, respell, text_field
+from .records import Record, find_key, nested, respell, text_field
 from .rewording import adopt_wording
 from .source import Source
+from .validation import check_records
 
 _MISTAKES = ("falsePositiveEntities", "falseNegativeEntities")
 _CASE_KEYS = dict.fromkeys(("text", "labeledIntentName", "predictedIntentName", *_MISTAKES), ())

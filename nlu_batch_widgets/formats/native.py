@@ -12,9 +12,10 @@ from ..suite import ANSWER_COLUMNS, CASE_COLUMNS, NONE_INTENTS, Suite, columns_o
 from . import versions
 from .draft import Draft, with_extras
 from .finishing import check_count
-from .records import Record, as_text, check_records, extra_fields, keys_of, text_field
+from .records import Record, as_text, check_width, extra_fields, keys_of, text_field
 from .source import Source
 from .table_writing import entity_objects, to_json
+from .validation import check_records
 
 
 def suite_json(suite: Suite) -> bytes:
@@ -61,6 +62,7 @@ def read(source: Source) -> Draft:
         columns[name] = objects(tuple(record.get(name, ())) for record in records)
     columns["fully_labelled"] = pd.Series([record.get("fully_labelled", False) for record in records])
     extras = [record.get("columns", {}) for record in records]
+    check_width(source, len(records), len(document.get("columns", ())))
     declared = [(name, text_field(extras, name)) for name in document.get("columns", ())]
     others = chain(
         extra_fields(source, extras, document.get("columns", ())),

@@ -1,9 +1,7 @@
 """NLU.DevOps: its tests, its results, which have the same shape, and the metadata.json that compares them."""
 
 import json
-import re
 from collections import Counter
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,9 +12,10 @@ from ..frames import Array, plain
 from .dialects import CASE_KEYS, checked_examples, dialect, first_keys, flat_labels
 from .draft import Draft
 from .examples import Label, label_frame
-from .records import Record, check_records, respell
+from .records import Record, respell
 from .rewording import adopt_wording
 from .source import Source
+from .validation import check_records
 
 _CASE_KEYS = {**CASE_KEYS, "score": ()}
 _LABEL_KEYS = dict.fromkeys(("entityType", "matchText", "matchIndex", "entityValue", "score"), ())
@@ -145,9 +144,14 @@ def _occurrence(text: str, words: str | None, number: int) -> tuple[int | None, 
     """Find the words as they are written or, failing that, in any letter case."""
     if not words or not 0 <= number < len(text):
         return None, None
-    parts = text.split(words, number + 1)
-    if len(parts) == number + 2:
-        end = len(text) - len(parts[-1])
-        return end - len(words), end
-    found = next(islice(re.finditer(re.escape(words), text, re.IGNORECASE), number, None), None)
-    return found.span() if found else (None, None)
+    for spelled in (str, _lowered):
+        parts = spelled(text).split(spelled(words), number + 1)
+        if len(parts) == number + 2:
+            end = len(text) - len(parts[-1])
+            return end - len(words), end
+    return None, None
+
+
+def _lowered(text: str) -> str:
+    """Return the text in lower case, letter for letter. Only "İ" would become two."""
+    return text.replace("İ", "i").lower().replace("ς", "σ")

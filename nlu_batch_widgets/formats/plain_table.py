@@ -33,7 +33,7 @@ def recognises(source: Source) -> bool:
 
 
 def recognises_records(source: Source) -> bool:
-    return records_in(source.document) is not None
+    return records_in(source) is not None
 
 
 def read(source: Source) -> Draft:

@@ -1,4 +1,4 @@
-"""A folder of Rasa files. Its domain, configuration and stories hold no cases, and are passed over."""
+"""Rasa's data, as one YAML file or a folder. Its domain, configuration and stories hold no cases."""
 
 import os
 import re
@@ -9,12 +9,29 @@ import numpy as np
 import pandas as pd
 
 from ..errors import Problem, SuiteError, listed
-from . import rasa_legacy, rasa_yaml
+from . import rasa_legacy
 from .draft import Draft
 from .finishing import check_count
+from .records import find_key
 from .source import Source, read_source
 
-_YAML = rasa_yaml.recognises, rasa_yaml.read_part
+_NLU = re.compile(r"""(?:\A|[\r\n])["']?nlu["']? *:\s""", re.IGNORECASE)
+_TEST_NAME = re.compile(r"(^|[/_.-])tests?[/_.-]", re.IGNORECASE)
+
+
+def _is_nlu_yaml(source: Source) -> bool:
+    if source.is_json:
+        return isinstance(find_key(source.document, "nlu"), list)
+    return source.is_yaml and bool(_NLU.search(source.text))
+
+
+def _read_yaml(source: Source) -> Draft:
+    from . import rasa_yaml
+
+    return rasa_yaml.read(source)
+
+
+_YAML = _is_nlu_yaml, _read_yaml
 _READERS = {
     ".yml": _YAML,
     ".yaml": _YAML,
@@ -22,22 +39,31 @@ _READERS = {
     # Other JSON in a project is none of our business, even when it is broken.
     ".json": (lambda source: '"rasa_nlu_data"' in source.text, rasa_legacy.read_json),
 }
-_TEST_NAME = re.compile(r"(^|[/_.-])tests?[/_.-]", re.IGNORECASE)
 
 
 def recognises(source: Source) -> bool:
-    return isinstance(source.content, Path) or rasa_yaml.recognises(source)
+    return isinstance(source.content, Path) or _is_nlu_yaml(source)
 
 
 def read(source: Source) -> Draft:
     """Read one YAML file, or every file of NLU data in a folder and below it, in order of name."""
-    if not isinstance(source.content, Path):
-        return rasa_yaml.read(source)
+    if isinstance(source.content, Path):
+        return _read_folder(source, source.content)
+    draft = _read_yaml(source)
+    if not len(draft.cases):
+        raise source.error(
+            "is Rasa YAML with no examples of intents; synonyms, regexes and lookups are not cases. Give the "
+            'file with the "- intent:" blocks, or the whole folder.'
+        )
+    return draft
+
+
+def _read_folder(source: Source, folder: Path) -> Draft:
     drafts: dict[str, Draft] = {}
     problems: list[Problem] = []
     cases = 0
-    for path in _files(source.content):
-        name = path.relative_to(source.content).as_posix()
+    for path in _files(folder):
+        name = path.relative_to(folder).as_posix()
         part = read_source(path, encoding=source.encoding)
         part.name = f"{source.name}/{name}"
         if (draft := _read_file(part, path.suffix.lower())) is not None:

@@ -20,9 +20,9 @@ def recognises_json(source: Source) -> bool:
 
 
 def recognises_markdown(source: Source) -> bool:
-    section = _SECTION.search(source.text, 0, _HEAD) if source.is_text and not source.is_json else None
+    section = _SECTION.search(source.head, 0, _HEAD) if source.is_text and not source.is_json else None
     # After an open quote, the heading is a line of a table's cell.
-    return section is not None and source.text.count('"', 0, section.start()) % 2 == 0
+    return section is not None and source.head.count('"', 0, section.start()) % 2 == 0
 
 
 def read_json(source: Source) -> Draft:

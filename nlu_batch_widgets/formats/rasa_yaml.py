@@ -1,38 +1,19 @@
 """Rasa's YAML training and test data."""
 
-import re
 from typing import Any
 
 from ..errors import listed, quoted
 from .draft import Draft
 from .examples import Examples
 from .rasa_markup import add_example
-from .records import find_key
 from .source import Source
-from .yaml_nodes import documents, entries_of, is_yaml, items_of, line_of, text_of
+from .yaml_nodes import documents, entries_of, items_of, line_of, text_of
 
-_NLU = re.compile(r"""(?:\A|[\r\n])["']?nlu["']? *:\s""", re.IGNORECASE)
 _BLOCKS_WITHOUT_CASES = {"synonym", "regex", "lookup"}
 _HOW = 'Write "examples: |" and, indented below it, one "- utterance" a line.'
 
 
-def recognises(source: Source) -> bool:
-    if source.is_json:
-        return isinstance(find_key(source.document, "nlu"), list)
-    return is_yaml(source) and bool(_NLU.search(source.text))
-
-
 def read(source: Source) -> Draft:
-    draft = read_part(source)
-    if not len(draft.cases):
-        raise source.error(
-            "is Rasa YAML with no examples of intents; synonyms, regexes and lookups are not cases. Give the "
-            'file with the "- intent:" blocks, or the whole folder.'
-        )
-    return draft
-
-
-def read_part(source: Source) -> Draft:
     """Read one file of a project, which need not have any cases."""
     examples = Examples()
     for key, section in (entry for document in documents(source) for entry in entries_of(document)):

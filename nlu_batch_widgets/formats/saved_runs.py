@@ -17,13 +17,15 @@ from ..frames import Kind, from_arrow, to_arrow
 from ..run import FOUND_COLUMNS, JUDGEMENT_COLUMNS, PREDICTION_COLUMNS, RANKING_COLUMNS, Run
 from ..suite import CASE_COLUMNS, LABEL_COLUMNS, PROBLEM_COLUMNS, Suite, columns_of
 from . import limits, versions
-from .archives import check_unpacked_size, is_zip, opened_zip
+from .archives import is_zip, member_of, opened_zip
 from .files import write_whole
+from .run_checks import check_whole, typed
 from .source import Source
 from .table_writing import csv_bytes, run_table, to_json
-from .workbooks import workbook_bytes
+from .workbook_writing import workbook_bytes
 
 _MANIFEST = "run.json"
+_DAMAGE = (KeyError, TypeError, ValueError, AttributeError, OverflowError, OSError, pa.ArrowException)
 _SUITE_FACTS = ("name", "description", "format", "none_intents", "methods")
 _RUN_FACTS = (
     *("target", "version", "profile", "known_intents", "known_entities"),
@@ -56,15 +58,13 @@ def save_run(run: Run, path: str | os.PathLike[str]) -> None:
 
 
 def packed(run: Run) -> bytes:
-    import pyarrow.parquet
+    from .parquet import parquet_bytes
 
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_MANIFEST, to_json(_manifest(run)))
         for name, table in _tables(run).items():
-            sink = pa.BufferOutputStream()
-            pyarrow.parquet.write_table(table, sink, compression="zstd")
-            archive.writestr(f"{name}.parquet", sink.getvalue().to_pybytes())
+            archive.writestr(f"{name}.parquet", parquet_bytes(table))
     return file.getvalue()
 
 
@@ -109,41 +109,41 @@ def _kinds(table: str, columns: Container[str]) -> Mapping[str, Kind]:
 def recognises(source: Source) -> bool:
     if not is_zip(source):
         return versions.is_labelled(source.document, versions.RUN)
-    with opened_zip(source) as archive:
-        return _MANIFEST in archive.namelist()
+    return _MANIFEST in opened_zip(source).namelist()
 
 
 def read(source: Source) -> Run:
     try:
         manifest, tables = _unpacked(source) if is_zip(source) else _from_json(source)
         cases, labels, problems, predictions, found, rankings, judgements = (
-            from_arrow(tables[name], _kinds(name, tables[name].column_names)) for name in _TABLES
+            _frame(name, tables.pop(name)) for name in _TABLES
         )
         suite = Suite(cases, labels, problems=problems, **_facts(manifest["suite"], _SUITE_FACTS))
         run = Run(suite, predictions, found, rankings, judgements, **_facts(manifest["run"], _RUN_FACTS))
-        _check_whole(run)
-    except SuiteError:
-        raise
-    except (KeyError, TypeError, ValueError, AttributeError, OverflowError, pa.ArrowException) as error:
+        check_whole(run)
+    except _DAMAGE as error:
+        if isinstance(error, SuiteError) and str(error).startswith(source.name):
+            raise
         fault = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise source.error(f"is a saved run, but has been changed or damaged: {fault}.") from None
+        raise source.error(
+            f"is a saved run, but has been changed or damaged: {str(fault).rstrip('.')}."
+        ) from None
     return run
 
 
-def _unpacked(source: Source) -> tuple[Any, dict[str, pa.Table]]:
-    import pyarrow.parquet
+def _frame(name: str, table: pa.Table) -> pd.DataFrame:
+    kinds = _kinds(name, table.column_names)
+    return from_arrow(typed(table, kinds), kinds)
 
-    with opened_zip(source) as archive:
-        manifest = json.loads(archive.read(_MANIFEST))
-        versions.check_version(source, manifest, versions.RUN)
-        files = {
-            name: pyarrow.parquet.ParquetFile(pa.py_buffer(archive.read(f"{name}.parquet")))
-            for name in _TABLES
-        }
-        groups = [file.metadata.row_group(i) for file in files.values() for i in range(file.num_row_groups)]
-        # A run holds far more than its suite did, and one that we saved must open again.
-        check_unpacked_size(source, sum(group.total_byte_size + group.num_rows * 8 for group in groups) // 8)
-        return manifest, {name: file.read() for name, file in files.items()}
+
+def _unpacked(source: Source) -> tuple[Any, dict[str, pa.Table]]:
+    from .parquet import read_tables
+
+    archive = opened_zip(source)
+    manifest = json.loads(member_of(source, archive, _MANIFEST))
+    versions.check_version(source, manifest, versions.RUN)
+    files = {name: member_of(source, archive, f"{name}.parquet") for name in _TABLES}
+    return manifest, read_tables(source, files)
 
 
 def _from_json(source: Source) -> tuple[Any, dict[str, pa.Table]]:
@@ -154,6 +154,7 @@ def _from_json(source: Source) -> tuple[Any, dict[str, pa.Table]]:
 
 def _facts(stored: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
     facts: dict[str, Any] = {}
+    to_json(stored).encode()  # Half of an emoji could not be saved again.
     for name in names:
         value = stored[name]
         if name == "started":
@@ -163,13 +164,3 @@ def _facts(stored: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
                 tuple(map(str, value)) if name.endswith(("_intents", "_entities", "methods")) else str(value)
             )
     return facts
-
-
-def _check_whole(run: Run) -> None:
-    cases = run.suite.cases
-    if not len(run) == len(cases) == cases["text"].count() == cases["id"].nunique():
-        raise ValueError("its cases and predictions do not pair up")
-    for frame in (run.suite.entities, run.entities, run.rankings, run.judgements):
-        owners: pd.Series[int] = frame["case"]
-        if not (owners.is_monotonic_increasing and owners.between(0, len(run) - 1).all()):
-            raise ValueError("an entity or a ranking belongs to no case")

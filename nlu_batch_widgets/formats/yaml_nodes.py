@@ -1,6 +1,5 @@
 """Parses YAML into nodes that keep their lines, and every scalar as text: `no` and `007` are utterances."""
 
-import re
 from typing import Any
 
 import yaml
@@ -8,14 +7,8 @@ import yaml
 from .examples import unix_text
 from .source import Source
 
-_OPENING = re.compile(r"""\s*+(?:#[^\r\n]*+\s*+)*+(?:---|%YAML|["']?[\w-]++["']? *+:\s)""")
 _DEPTH = 64
 _GROWTH_BY_ALIASES = 1_000_000
-
-
-def is_yaml(source: Source) -> bool:
-    """Say whether the first line that is not a comment opens a YAML mapping."""
-    return source.is_text and bool(_OPENING.match(source.text))
 
 
 def documents(source: Source) -> list[Any]:

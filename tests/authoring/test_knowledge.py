@@ -1,6 +1,4 @@
 import io
-import zipfile
-import zlib
 
 import docx
 import openpyxl
@@ -14,6 +12,7 @@ from hypothesis import strategies as st
 
 import nlu_batch_widgets as nbw
 from nlu_batch_widgets.authoring.knowledge import Knowledge, read_knowledge
+from nlu_batch_widgets.formats import limits
 
 PROSE = "A refund takes five days."
 TABLE = [["Ticket", "Price", "Changes"], ["Saver", "£20", ""], ["Flex", "£45", "Free"]]
@@ -110,12 +109,6 @@ def test_a_table_with_no_head_keeps_its_first_row():
     assert text == "Monday | 9 to 5\nSunday | closed"
 
 
-def word_bomb():
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("word/document.xml", bytes(101 * 2**20))
-    return file.getvalue()
-
-
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
@@ -125,12 +118,7 @@ def word_bomb():
         ("sheet.docx", workbook, "not a .docx file"),
         ("locked.pdf", lambda: pdf("secret"), "password"),
         ("locked.docx", lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
-        ("bomb.docx", word_bomb, "more than 100 MB"),
-        (
-            "bomb.pdf",
-            lambda: b"%PDF-1.4 stream\n" + zlib.compress(bytes(200 * 2**20), 1) + b"endstream",
-            "200 MB",
-        ),
+        ("deep.md", lambda: f"{'>' * 70} Deep.\n\nAfter.", "nested past the limit"),
         ("huge.txt", lambda: bytes(100 * 2**20 + 1), "limit of 100 MB"),
         ("blank.txt", lambda: " \n", "is empty"),
         ("slides.pptx", lambda: "x", "Save it as one of"),
@@ -142,6 +130,32 @@ def test_a_file_that_cannot_be_used_is_named_and_the_others_are_used(name, conte
     [problem] = knowledge.problems
     assert (problem.message.startswith(name), cause in problem.message) == (True, True)
     assert knowledge.passages["text"].tolist() == [PROSE]
+
+
+def test_a_deep_list_does_not_cut_a_markdown_page_short():
+    page = "".join(f"{'  ' * depth}- Step {depth}\n" for depth in range(15)) + f"\n{PROSE}"
+
+    assert read_knowledge(named("a.md", page)).passages["text"][0].endswith(f"Step 14\n{PROSE}")
+
+
+def test_a_head_that_is_repeated_in_every_row_counts_towards_the_limit(monkeypatch):
+    monkeypatch.setattr("nlu_batch_widgets.authoring.knowledge.reading.MOST_CHARACTERS", 50_000)
+
+    with pytest.raises(nbw.SuiteError, match="limit of 50,000 characters"):
+        read_knowledge(named("a.csv", "h" * 1_000 + ",b\n" + "a,b\n" * 100))
+
+
+def test_a_pdf_that_takes_too_long_is_given_up(monkeypatch):
+    monkeypatch.setattr(limits, "PARSER_SECONDS", 0)
+    monkeypatch.setattr(limits, "PARSER_SECONDS_A_MEGABYTE", 0)
+    document = FPDF()
+    document.add_page()
+    for step in range(1_500):
+        document.line(step, 0, step, 1_500)
+        document.line(0, step, 1_500, step)
+
+    with pytest.raises(nbw.SuiteError, match=r"a\.pdf takes more than 0 seconds"):
+        read_knowledge(named("a.pdf", bytes(document.output())))
 
 
 def test_a_folder_is_read_without_its_hidden_files(tmp_path):

@@ -64,11 +64,11 @@ def test_predictions_can_be_json_records():
     assert rows(run.predictions, "intent", "confidence") == [(None, 0.25)]
 
 
-def test_the_check_command_leaves_out_a_slow_part_of_jsonschema(samples):
+def test_reading_valid_files_imports_no_other_formats_libraries(samples):
     script = (
-        "import atexit, sys; from nlu_batch_widgets.cli import main; "
-        "atexit.register(lambda: print('jsonschema' in sys.modules, sys.modules.get('rfc3987_syntax'))); "
-        "main()"
+        "import sys, nlu_batch_widgets as nbw; [nbw.load_suite(path) for path in sys.argv[1:]]; "
+        "print(*sys.modules.keys() & {'jsonschema', 'yaml', 'python_calamine', 'xlsxwriter', 'psutil'})"
     )
-    command = [sys.executable, "-c", script, "check", samples / "kore_suite.json"]
-    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout.endswith("True None\n")
+    names = ("kore_suite.json", "luis_inclusive_ends.json", "ten_predictions.csv", "run_version_1.nlurun")
+    command = [sys.executable, "-c", script, *(samples / name for name in names)]
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip() == ""

@@ -82,7 +82,7 @@ def zipped(name, blocks):
         (lambda: zipped("xl/sharedStrings.xml", [bytes(2**20)] * 1025), "unpacks to more than"),
         (
             lambda: workbook(lambda book: book["Tests"].cell(1_048_576, 16_384, "x"), Tests=CASES),
-            "column XFD",
+            "Ctrl+End",
         ),
     ],
 )

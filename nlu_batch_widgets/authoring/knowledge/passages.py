@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, zip_longest
+from itertools import chain, groupby, repeat
 from typing import NamedTuple
 
 LONGEST = 1_500
@@ -54,7 +54,7 @@ def table_lines(rows: Iterable[Sequence[str | None]]) -> Iterator[str]:
             # After a gap this may be another table, and no name is better than a wrong one.
             head = []
         for row in body:
-            named = zip_longest(head, row, fillvalue="")
+            named = zip(chain(head, repeat("")), row, strict=False)
             cells = (f"{name}: {cell}" if name else cell for name, cell in named if cell)
             yield ("; " if head else " | ").join(cells)
 

@@ -10,13 +10,17 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
-from ...errors import Problem, SuiteError, listed, quoted
+from ...errors import Problem, SuiteError, listed
+from ...formats.loading import reading
 from ...formats.source import Source, read_source
+from ...prediction import optional_text
 from .passages import Block, passages
 
 Document = str | os.PathLike[str] | IO[bytes]
 
-_MOST_MEGABYTES = 100
+MOST_MEGABYTES = 100
+MOST_CHARACTERS = 200_000_000
+
 _READERS = {
     ".txt": "text.text_blocks",
     ".md": "text.markdown_blocks",
@@ -82,8 +86,8 @@ def read_knowledge(sources: Document | Iterable[Document]) -> Knowledge:
     problems: list[Problem] = []
     for name, document in (file for each in several for file in _files(each)):  # type: ignore[arg-type]
         try:
-            source = _opened(name, document)
-            rows += [(name, *passage) for passage in _passages_of(source)]
+            with reading(source := _opened(name, document)):
+                rows += [(name, *passage) for passage in _passages_of(source)]
             problems += [_naming(name, problem) for problem in source.problems]
         except SuiteError as error:
             problems.append(_naming(name, Problem(None, "error", error.in_words)))
@@ -111,18 +115,14 @@ def _opened(name: str, document: Document) -> Source:
     if PurePath(name).suffix.lower() not in _READERS:
         raise SuiteError(f"{name} is no kind of file that is read. Save it as one of {listed(_READERS)}.")
     too_large = SuiteError(
-        f"{name} is larger than the limit of {_MOST_MEGABYTES} MB. Split it into smaller files."
+        f"{name} is larger than the limit of {MOST_MEGABYTES} MB. Split it into smaller files."
     )
-    if (
-        isinstance(document, Path)
-        and document.is_file()
-        and document.stat().st_size > _MOST_MEGABYTES * 2**20
-    ):
+    if isinstance(document, Path) and document.is_file() and document.stat().st_size > MOST_MEGABYTES * 2**20:
         raise too_large
     source = read_source(document)
     source.name = name
     assert isinstance(source.content, bytes | str)
-    if len(source.content) > _MOST_MEGABYTES * 2**20:
+    if len(source.content) > MOST_MEGABYTES * 2**20:
         raise too_large
     if source.is_packed and isinstance(source.content, bytes) and _ENCRYPTED_OFFICE_FILE in source.content:
         raise source.error("is protected by a password. Save a copy without one.")
@@ -133,13 +133,12 @@ def _passages_of(source: Source) -> list[tuple[str, str]]:
     extension = PurePath(source.name).suffix.lower()
     module, function = _READERS[extension].split(".")
     blocks: Callable[[Source], Iterator[Block]] = getattr(import_module(f".{module}", __package__), function)
-    try:
-        found = list(passages(blocks(source)))
-    except SuiteError:
-        raise
-    except Exception as error:  # noqa: BLE001  Parsers of these formats raise all sorts on a damaged file.
-        cause = quoted(str(error) or type(error).__name__)
-        raise source.error(f"is damaged, or not a {extension} file ({cause}). Save it again.") from None
+    found, size = [], 0
+    for place, text in passages(blocks(source)):
+        # A table's head is repeated in each row, and a heading in each passage.
+        if (size := size + len(text)) > MOST_CHARACTERS:
+            raise source.error(f"gives more than the limit of {MOST_CHARACTERS:,} characters. Split it.")
+        found.append((str(optional_text(place)), str(optional_text(text))))
     if not found:
         raise source.error("has no text in it.")
     return found

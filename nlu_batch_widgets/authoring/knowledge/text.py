@@ -8,6 +8,9 @@ from markdown_it import MarkdownIt
 from ...formats.source import Source
 from .passages import Block, Outline, table_lines
 
+MOST_NESTING = 64
+"""A list and its item are a level each."""
+
 # Front matter and comments, which no reader of the page sees.
 _UNSHOWN = re.compile(r"\A---\r?\n\w+:.*?\n---(?=\r?\n)|^<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
 
@@ -24,9 +27,16 @@ def text_blocks(source: Source) -> Iterator[Block]:
 
 def markdown_blocks(source: Source) -> Iterator[Block]:
     # Inline markup is left as it is written: a language model reads it well enough.
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
+    parser = (
+        MarkdownIt("commonmark", {"html": False, "maxNesting": MOST_NESTING + 1})
+        .enable("table")
+        .disable("inline")
+    )
     outline, rows, before = Outline(), list[list[str]](), None
     for token in parser.parse(_UNSHOWN.sub("", source.text)):
+        if token.nesting > 0 and token.level >= MOST_NESTING:
+            # The library would leave out the rest of the document without a word.
+            raise source.error(f"has lists or quotes nested past the limit of {MOST_NESTING} levels.")
         if token.type == "tr_open":
             rows.append([])
         elif token.type == "table_close":

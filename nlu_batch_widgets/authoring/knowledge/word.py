@@ -1,65 +1,26 @@
-"""Word documents, as they read with tracked changes accepted."""
+"""Word documents, with each paragraph under its headings."""
 
-import io
 import re
 from collections.abc import Iterator
-from typing import Any
-
-import docx
-from docx.oxml.ns import qn
 
 from ...formats.archives import opened_zip
+from ...formats.confined import parsed_apart
 from ...formats.source import Source
 from .passages import Block, Outline, table_lines
 
-_MOST_XML_BYTES = 100 * 2**20
-_PARAGRAPH, _TABLE, _ROW, _CELL = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc"))
-_SPACES = {qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:tab"): " ", qn("w:noBreakHyphen"): "-"}
-# The library's own `text` leaves out tracked insertions and content controls.
-_SHOWN = (
-    ".//w:r[not(w:rPr/w:vanish) and not(ancestor::w:moveFrom) and not(ancestor::*[local-name()='Fallback'])]"
-    "/*[self::w:t or self::w:br or self::w:cr or self::w:tab or self::w:noBreakHyphen]"
-)
+_ADVICE = {
+    "damaged": "is damaged, or not a .docx file ({}). Save it again.",
+    "heavy": "Split it into smaller files, or save it as text.",
+}
 
 
 def word_blocks(source: Source) -> Iterator[Block]:
-    with opened_zip(source) as archive:
-        if (
-            sum(part.file_size for part in archive.infolist() if part.filename.endswith(".xml"))
-            > _MOST_XML_BYTES
-        ):
-            raise source.error("unpacks to more than 100 MB of text. Split it into smaller files.")
-    assert isinstance(source.content, bytes)
-    document = docx.Document(io.BytesIO(source.content))
-    styles = {style.style_id: (style.name or "").lower() for style in document.styles}
+    opened_zip(source)
     outline = Outline()
-    for element in _within(document.element.body, _PARAGRAPH, _TABLE):
-        if element.tag == _TABLE:
-            yield from map(outline.block, table_lines(_rows(element)))
-        elif (text := _text(element)).strip():
-            style = styles.get(element.style, "")
-            if heading := re.fullmatch(r"title|heading (\d)", style):
-                outline.enter(int(heading[1] or 0), text)
-            elif not style.startswith("toc "):
-                yield outline.block(text)
-
-
-def _within(parent: Any, *tags: str) -> Iterator[Any]:
-    """Yield the outermost elements with these tags, through wrappers such as content controls."""
-    for child in parent:
-        yield from [child] if child.tag in tags else _within(child, *tags)
-
-
-def _text(paragraph: Any) -> str:
-    return "".join(_SPACES.get(part.tag, part.text or "") for part in paragraph.xpath(_SHOWN))
-
-
-def _rows(table: Any) -> Iterator[list[str]]:
-    above: list[str] = []
-    for row in _within(table, _ROW):
-        cells: list[str] = []
-        for cell in _within(row, _CELL):
-            continues = cell.vMerge == "continue" and len(cells) < len(above)
-            text = above[len(cells)] if continues else " ".join(map(_text, _within(cell, _PARAGRAPH)))
-            cells += [text, *[""] * (min(cell.grid_span, 64) - 1)]
-        yield (above := cells)
+    for part in parsed_apart(source, "word", advice=_ADVICE):
+        if "rows" in part:
+            yield from map(outline.block, table_lines(part["rows"]))
+        elif heading := re.fullmatch(r"title|heading (\d)", part["style"]):
+            outline.enter(int(heading[1] or 0), part["text"])
+        elif not part["style"].startswith("toc "):
+            yield outline.block(part["text"])

@@ -14,7 +14,7 @@ _TURN_LISTS = ("messages", "turns", "events", "activities")
 def flatten(source: Source) -> None:
     """Name nested values by their path, and unfold conversations that hold a list of turns."""
     document = source.document
-    records = records_in(document) or ([document] if document else [])
+    records = records_in(source) or ([document] if document else [])
     if not any(type(value) in (dict, list) for record in objects_in(records) for value in record.values()):
         source.document = records
         return

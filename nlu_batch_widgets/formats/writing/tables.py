@@ -6,7 +6,7 @@ from ...errors import quoted
 from ...frames import NAMES, plain
 from ...suite import columns_of
 from ..table_writing import csv_bytes, entity_objects, suite_table, to_json
-from ..workbooks import workbook_bytes
+from ..workbook_writing import workbook_bytes
 from . import case_checks
 from .export import Export
 
