@@ -1,11 +1,14 @@
 """Finds which texts hold a string, in any letter case. No character is special, so nothing can backtrack.
 
-Arrow's own search reads a few hundred megabytes a second. Comparing bytes in NumPy is ten times as fast.
+Arrow's own search reads a few hundred megabytes a second. Comparing bytes in NumPy is several times as fast.
 """
 
 import os
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -18,7 +21,7 @@ LONGEST_SEARCH = 1_000
 
 # A block and its masks stay in the processor's cache.
 _BLOCK_BYTES = 2**20
-_SAMPLE_BYTES = 2**14
+_SAMPLE_BYTES = 2**12
 # With fewer candidates than one in so many bytes, looking at each beats another pass over all.
 _SPARSE = 400
 _DENSE = 24
@@ -67,6 +70,7 @@ class _Needle:
         self._strays: set[int] = set()
         """The first bytes of the other spellings, which would shift those places."""
         self._length = 0
+        self._thread = threading.local()
         for character, cases in zip(text, spellings, strict=True):
             size, encoded = len(character.encode()), [case.encode() for case in cases]
             self._letters.append((self._length, [case for case in encoded if len(case) == size]))
@@ -78,7 +82,7 @@ class _Needle:
         if offsets[-1] - offsets[0] < self._length:
             return self._by_arrow(block)
         data = np.frombuffer(block.buffers()[2], np.uint8)[offsets[0] : offsets[-1]]
-        if any((data == stray).any() for stray in self._strays) or (starts := self._starts(data)) is None:
+        if (starts := self._starts(data)) is None:
             return self._by_arrow(block)
         starts += offsets[0]
         rows = offsets.searchsorted(starts, "right") - 1
@@ -86,17 +90,23 @@ class _Needle:
         return found & np.asarray(block.is_valid()) if block.null_count else found
 
     def _starts(self, data: Array) -> Array | None:
-        """Return where the needle starts, or None if it is so common that each text need only be begun."""
-        size = len(data) - self._length + 1
+        """Return where the needle starts, or None if these bytes are better left to Arrow.
+
+        They are if they may hold a stray spelling, or hold the needle so often that a text need only be begun.
+        """
+        masks, size = self._masks(len(data)), len(data) - self._length + 1
+        if any(np.equal(data, stray, out=masks[0]).any() for stray in self._strays):
+            return None
+        possible, matching, loosened = masks[0, :size], masks[1, :size], masks[2, :size].view(np.uint8)
+        possible.fill(True)
         seen = np.bincount(data[:_SAMPLE_BYTES], minlength=256).tolist()
         rarest_first = sorted(self._letters, key=lambda letter: sum(seen[case[-1]] for case in letter[1]))
-        possible = np.ones(size, bool)
         for place, cases in rarest_first:
             # The last byte says most. Setting the bits in which the spellings differ makes them one.
             last = place + len(cases[0]) - 1
-            loose = int(np.bitwise_or.reduce([case[-1] ^ cases[0][-1] for case in cases]))
-            window = data[last : last + size]
-            possible &= (window | loose if loose else window) == cases[0][-1] | loose
+            loose = reduce(or_, (case[-1] ^ cases[0][-1] for case in cases))
+            window = np.bitwise_or(data[last : last + size], loose, out=loosened)
+            possible &= np.equal(window, cases[0][-1] | loose, out=matching)
             if (candidates := np.count_nonzero(possible)) * _SPARSE < size:
                 break
         if candidates * _DENSE > size:
@@ -110,6 +120,12 @@ class _Needle:
                 letter = letter << 8 | data[place + step :][starts]
             starts = starts[np.logical_or.reduce([letter == int.from_bytes(case) for case in cases])]
         return starts
+
+    def _masks(self, size: int) -> Array:
+        """Each thread keeps its own. Fresh memory for every block would cost more than the search does."""
+        if not hasattr(self._thread, "masks") or self._thread.masks.shape[1] < size:
+            self._thread.masks = np.empty((3, 2 * size), bool)
+        return np.asarray(self._thread.masks[:, :size])
 
     def _by_arrow(self, block: Any) -> Array:
         return np.asarray(pc.match_substring_regex(block, self._pattern).fill_null(False))
