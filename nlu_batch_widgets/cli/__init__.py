@@ -1,6 +1,7 @@
 """`nlu-batch`. Commands import what they need when they run, so that `--help` is instant."""
 
 import io
+import os
 import sys
 import warnings
 from typing import Any
@@ -25,11 +26,17 @@ from .threshold import threshold
 __all__ = ["main"]
 
 
+def _print_any_text() -> None:
+    """Windows gives pipes a legacy code page. Any other encoding was chosen, so what it lacks is escaped."""
+    encoding = "utf-8" if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING") else None
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
-        # A console or a pipe in a legacy code page must not make an utterance crash the command.
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
+        _print_any_text()
         try:
             with warnings.catch_warnings():
                 warnings.showwarning = lambda message, *_: click.echo(

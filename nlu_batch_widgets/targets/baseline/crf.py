@@ -1,5 +1,8 @@
 """A conditional random field that finds spans which don't overlap."""
 
+import ctypes
+import os
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -37,9 +40,8 @@ class SpanTagger:
         self._tags = list(numbers)
         # CRFsuite can hand over a model only as a file.
         with TemporaryDirectory() as folder:
-            path = Path(folder, "model")
-            trainer.train(str(path))
-            self._model = path.read_bytes()
+            trainer.train(_for_fopen(folder) + b"/model")
+            self._model = Path(folder, "model").read_bytes()
 
     def find(self, sentences: Iterable[list[list[str]]]) -> Iterator[list[Span]]:
         """Yield each sentence's spans. A span is as sure as its least sure token."""
@@ -57,3 +59,12 @@ class SpanTagger:
                         span = Span(begun.first, at + 1, span.tag, min(begun.confidence, span.confidence))
                     spans.append(span)
                 yield spans
+
+
+def _for_fopen(folder: str) -> bytes:
+    """On Windows, C reads a path in the legacy code page, and a folder's short name fits in that."""
+    if sys.platform != "win32":
+        return os.fsencode(folder)
+    short = ctypes.create_unicode_buffer(32_768)
+    ctypes.windll.kernel32.GetShortPathNameW(folder, short, len(short))
+    return (short.value or folder).encode("mbcs", "replace")
