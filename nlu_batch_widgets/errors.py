@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 _PROBLEMS_IN_MESSAGE = 1_000
+_TO_FIX = " To fix: "
+_ADVICE = re.compile(f"{_TO_FIX}.*")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -51,6 +53,15 @@ class TargetError(RuntimeError):
     def __init__(self, message: str, *, run: Any = None) -> None:
         super().__init__(message)
         self.run = run
+
+
+def advised(fault: str, advice: str) -> str:
+    """Return a failed call's message. Settings and addresses go in `advice`, which visitors never see."""
+    return f"{fault}{_TO_FIX}{advice}"
+
+
+def without_advice(message: str) -> str:
+    return _ADVICE.sub(" Its owner gets the details from Python or the command line.", message)
 
 
 def quoted(value: object, limit: int = 60) -> str:

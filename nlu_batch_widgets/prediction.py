@@ -9,6 +9,12 @@ from typing import Any
 
 from .errors import quoted
 
+MOST_ENTITIES = 1_000
+MOST_CANDIDATES = 1_000
+"""Of a longer ranking or tie, only the first are kept."""
+DEEPEST_VALUE = 32
+LARGEST_SCORE = 1e15
+
 
 class _TopOfRanking:
     def __repr__(self) -> str:
@@ -87,7 +93,7 @@ def entity_row(entity: Entity | Mapping[str, Any]) -> tuple[Any, ...]:
     elif value is None:
         raise ValueError(f"the entity {quoted(name)} has neither start and end nor a value")
     if value is not None and not isinstance(value, str):
-        value = json.dumps(value, ensure_ascii=False, default=jsonable)
+        value = _as_json(value)
         value, syntax = (json.loads(value), "text") if value.startswith('"') else (value, "json")
     role, group, parent = map(optional_text, (entity.role, entity.group, entity.parent))
     return (
@@ -132,10 +138,11 @@ def with_details(
     """Return the candidates with their details as JSON. Those that have only details come last."""
     if not details:
         return [(name, score, None) for name, score in ranking]
-    stated = {
-        str(optional_text(name)): optional_text(json.dumps(dict(facts), ensure_ascii=False, default=jsonable))
-        for name, facts in dict(details).items()
-    }
+    stated = {}
+    for name, facts in dict(details).items():
+        if not (isinstance(facts, Mapping) and isinstance(facts.get("scores", {}), dict)):
+            raise ValueError(f"the details of {quoted(name)} must be a dict, and so must their scores")
+        stated[str(optional_text(name))] = optional_text(_as_json(dict(facts)))
     rows = [(name, score, stated.pop(name, None)) for name, score in ranking]
     return rows + [(name, math.nan, facts) for name, facts in stated.items()]
 
@@ -153,8 +160,9 @@ def optional_number(value: Any) -> float:
         number = math.nan if value is None else float(value)
     except (TypeError, ValueError, OverflowError):
         number = math.inf
-    if math.isinf(number):
-        raise ValueError(f"the confidence {quoted(value)} is not a number")
+    if abs(number) > LARGEST_SCORE:
+        fault = "not a number" if math.isinf(number) else "too large to be a score"
+        raise ValueError(f"the confidence {quoted(value)} is {fault}")
     return number
 
 
@@ -163,6 +171,17 @@ def jsonable(value: Any) -> Any:
     if hasattr(value, "isoformat"):
         return value.isoformat()
     return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _as_json(value: Any) -> str:
+    """Whatever is stored must be readable again, however deep the stack is then."""
+    text = json.dumps(value, ensure_ascii=False, default=jsonable)
+    level = [value] if text.count("[") + text.count("{") > DEEPEST_VALUE else []
+    for _ in range(DEEPEST_VALUE + 1):
+        if not (nested := [each for each in level if isinstance(each, dict | list | tuple)]):
+            return text
+        level = [inner for each in nested for inner in (each.values() if isinstance(each, dict) else each)]
+    raise ValueError(f"a value is nested more than {DEEPEST_VALUE} deep")
 
 
 def _is_offset(value: Any) -> bool:

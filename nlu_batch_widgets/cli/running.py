@@ -78,8 +78,8 @@ class Request:
         except click.BadParameter as error:
             # A bot's scale shows only in its answers, and these tables hold them as they were given.
             keep_results(scored(runs[0], None, self.counting), self.outs)
-            error.message += f" Nothing is lost: give another to `nlu-batch score --run {runs[0].id}`."
-            raise
+            advice = f"Nothing is lost: give another to `nlu-batch score --run {runs[0].id}`."
+            raise click.BadParameter(f"{error.message} {advice}", param_hint=error.param_hint) from None
         keep_results(reports[0], self.outs)
         if self._published is not None and not runs[0].stopped:
             runs.append(self._published_run(runs[0].suite))

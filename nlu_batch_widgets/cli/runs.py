@@ -15,7 +15,7 @@ _SHOWN = ("id", "started", "suite", "target", "version", "status")
 @options.as_json
 def runs(workspace: Path, as_json: bool) -> None:
     """List the workspace's runs, newest first."""
-    from ..errors import printable
+    from ..errors import percent, printable
     from ..exports.summary import text_table
     from ..workspace import Workspace
 
@@ -36,7 +36,7 @@ def runs(workspace: Path, as_json: bool) -> None:
                 f"{asked:,} of {total:,}" for asked, total in zip(found["asked"], found["total"], strict=True)
             ],
             errors=found["errors"],
-            passed=found["pass_rate"].map("{:.1%}".format, na_action="ignore").fillna("–"),
+            passed=found["pass_rate"].map(percent, na_action="ignore").fillna("–"),
             p95=found["latency_p95"].map("{:.3f} s".format, na_action="ignore").fillna("–"),
             notes=[note if len(note) <= 40 else note[:39] + "…" for note in found["notes"]],
         )

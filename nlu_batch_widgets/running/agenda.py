@@ -41,32 +41,20 @@ def setting_for(suite: Suite, profile: Profile | None) -> Setting:
 
 class Agenda:
     def __init__(
-        self,
-        run: Run,
-        profile: Profile | None,
-        *,
-        retry_errors: bool,
-        converses: bool,
-        acts: bool,
-        among: Array | None,
+        self, run: Run, lacking: Array, profile: Profile | None, *, converses: bool, acts: bool
     ) -> None:
-        suite, said = run.suite, run.predictions
-        asked = said["asked"].to_numpy()
-        retried = said["error"].notna().to_numpy() & retry_errors
-        wanted = ~asked | retried
-        self.conversations = {turns[0]: turns for turns in conversations(suite.cases)} if converses else {}
-        if among is not None:
-            wanted &= among
-            self.conversations = {first: turns for first, turns in self.conversations.items() if among[first]}
+        suite, asked, wanted = run.suite, run.predictions["asked"].to_numpy(), lacking.copy()
+        retried, groups = asked & lacking, conversations(suite.cases) if converses else []
+        self.conversations = {turns[0]: turns for turns in groups if lacking[turns].any()}
         self.abandoned: list[Answer] = []
         """The later turns of conversations that an agent has begun, and so can't be taken through again."""
         openers = wanted.copy()
         for first, turns in self.conversations.items():
-            if acts and asked[turns].any() and not retried[turns].any():
+            goes_on = not (acts and asked[turns].any()) or retried[turns].any()
+            if not goes_on:
                 self.abandoned += [unanswered(case, CUT_SHORT) for case in turns if not asked[case]]
-                wanted[turns] = False
-            wanted[turns], openers[turns] = wanted[turns].any(), False
-            openers[first] = wanted[first]
+            wanted[turns], openers[turns] = goes_on, False
+            openers[first] = goes_on
         self.pending = deque[int](where(openers).tolist())
         """The cases to ask; for a conversation, its first turn."""
         self.size = int(wanted.sum())

@@ -18,10 +18,11 @@ from ..suite import LABEL_COLUMNS, NONE_INTENTS, Suite
 from ..targets.base import Service
 from .agenda import setting_for
 from .answers import answers_table, with_answers
-from .callers import Caller, Jobs, start_thread, with_timeout
+from .callers import Caller, with_timeout
 from .models import Turn
 from .plans import NamedTarget, plan_for, profile_of, unasked_run
 from .replies import Answer, Question
+from .threads import Jobs, result_of, start_thread
 
 Wanted = Literal["both", "labels", "answers"]
 
@@ -71,7 +72,7 @@ class Chat:
                 raise TargetError("This conversation has ended. Start a new one.")
             earlier = tuple(zip(self._texts, (answer.response for answer in self._answers), strict=True))
             question = Question(len(self), text, (), self._setting, 0, earlier, is_last_turn=False)
-            answer = asyncio.run_coroutine_threadsafe(self._ask(question), self._loop).result()
+            answer = result_of(asyncio.run_coroutine_threadsafe(self._ask(question), self._loop))
             if answer.failure:
                 raise TargetError(answer.failure.message)
             self._texts.append(text)

@@ -8,16 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import counted
-from ..frames import Array
 from ..run import Run
+from ..targets.base import Failure, checked_pace
 from .agenda import Agenda
 from .answers import with_answers
-from .callers import Jobs, start_thread
 from .engine import Engine, Save
-from .plans import Relay, checked_pace, plan_for, profile_of
+from .plans import legs_of, plan_for, profile_of
 from .progress import Progress, progress_display
-
-_REDRAW_SECONDS = 0.1
+from .threads import WAKE_SECONDS, Jobs, start_thread
 
 
 def complete(
@@ -29,53 +27,39 @@ def complete(
     progress: Progress = None,
     label: str | None = None,
     executor: Executor | None = None,
-    among: Array | None = None,
     **pace: Any,
 ) -> Run:
-    """Ask what the run lacks, or that part `among` marks, and return it as it stands when that ends."""
-    if isinstance(target, Relay):
-        options = {"retry_errors": retry_errors, "progress": progress, "executor": executor}
-        return _relayed(run, target, save, options | pace)
-    jobs = Jobs()
-    plan = plan_for(target, run.suite, jobs, executor, checked_pace(**pace))
-    agenda = Agenda(
-        run,
-        profile_of(target),
-        retry_errors=retry_errors,
-        converses=plan.converses,
-        acts=plan.acts,
-        among=among,
-    )
-    engine = Engine(agenda, plan, save)
-    later = 0 if among is None else int((~among & ~run.predictions["asked"]).sum())
-    with progress_display(progress, label, engine, len(run) - agenda.size - later, len(run)) as redraw:
-        interrupted = _wait_for(engine, jobs, redraw)
-    run = replace(with_answers(run, engine.tables), stopped="", stop_reason="")
-    if engine.outage:
-        run.stopped = "failed"
-        run.stop_reason = (
-            f"Stopped after {int(run.predictions['asked'].sum()):,} of {counted(len(run), 'case')}, because "
-            f"calls to {run.target} kept failing in the same way. {engine.outage.message}"
-        )
-    elif engine.done < agenda.size or (later and (interrupted or engine.cancelled)):
-        run.stopped = "cancelled" if engine.cancelled else "partial"
-    return run
-
-
-def _relayed(run: Run, relay: Relay, save: Save | None, options: dict[str, Any]) -> Run:
-    run = replace(run, stopped="", stop_reason="")
-    for label, among, make_target in relay.legs(run.suite):
-        said = run.predictions[among]
-        if said["asked"].all() and not (options["retry_errors"] and said["error"].count()):
+    """Ask what the run lacks, and return it as it stands when that ends."""
+    settings, run = checked_pace(**pace), replace(run, stopped="", stop_reason="")
+    lacking = ~run.predictions["asked"].to_numpy()
+    lacking |= run.predictions["error"].notna().to_numpy() & bool(retry_errors)
+    for title, cases, make_target in legs_of(target, run.suite, label):
+        if not (lacking & cases).any():
             continue
         try:
-            target = make_target()
+            asked = make_target()
         except KeyboardInterrupt:
             return replace(run, stopped="partial")
-        run = complete(run, target, save, label=label, among=among, **options)
-        if run.stopped:
-            break
+        jobs = Jobs()
+        plan = plan_for(asked, run.suite, jobs, executor, settings)
+        agenda = Agenda(run, lacking & cases, profile_of(asked), converses=plan.converses, acts=plan.acts)
+        engine, lacking = Engine(agenda, plan, save), lacking & ~cases
+        left = agenda.size + int(lacking.sum())
+        with progress_display(progress, title, engine, len(run) - left, len(run)) as redraw:
+            interrupted = _wait_for(engine, jobs, redraw)
+        run = with_answers(run, engine.tables)
+        if engine.outage:
+            return replace(run, stopped="failed", stop_reason=_reason(run, engine.outage))
+        if engine.done < (left if interrupted or engine.cancelled else agenda.size):
+            return replace(run, stopped="cancelled" if engine.cancelled else "partial")
     return run
+
+
+def _reason(run: Run, outage: Failure) -> str:
+    return (
+        f"Stopped after {int(run.predictions['asked'].sum()):,} of {counted(len(run), 'case')}, because "
+        f"calls to {run.target} kept failing in the same way. {outage.message}"
+    )
 
 
 def _wait_for(engine: Engine, jobs: Jobs, redraw: Callable[[], None]) -> bool:
@@ -103,9 +87,9 @@ def _wait_for(engine: Engine, jobs: Jobs, redraw: Callable[[], None]) -> bool:
         while not ended.is_set():
             redraw()
             if jobs.has_threads:
-                ended.wait(_REDRAW_SECONDS)
+                ended.wait(WAKE_SECONDS)
             else:
-                jobs.serve(_REDRAW_SECONDS)
+                jobs.serve(WAKE_SECONDS)
 
     start_thread(run_engine)
     # The first Ctrl-C asks the engine to stop. Whoever presses it three times will not wait for that.

@@ -4,12 +4,12 @@ import asyncio
 import random
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple, TypeAlias
 
 import pyarrow as pa
 
-from ..targets.base import Failure, Pace
+from ..targets.base import LONGEST_WAIT, Failure, Pace
 from .agenda import CUT_SHORT, UNCERTAIN, Agenda, unanswered
 from .answers import answers_table
 from .callers import Caller, with_timeout
@@ -22,8 +22,6 @@ _SAVE_SECONDS = 0.25
 _GRACE_SECONDS = 1.0
 _FIRST_BACKOFF = 0.25
 _LONGEST_BACKOFF = 10.0
-_LONGEST_WAIT = 3_700.0
-_REFUSALS_OF_A_RUN = 10
 _REFUSALS_OF_A_CASE = 20
 
 Save: TypeAlias = Callable[["pa.Table | None"], bool]
@@ -64,8 +62,8 @@ class Engine:
 
     @property
     def seconds_paused(self) -> float:
-        """How much longer the service has asked us to wait."""
-        return max(0.0, self._pacer.paused_until - monotonic())
+        """How much longer the service's limits, or its own word, hold up the next call."""
+        return self._pacer.seconds_to_wait()
 
     async def run(self) -> None:
         await self._flush()
@@ -115,17 +113,12 @@ class Engine:
             self.done += len(good)
 
     async def _work(self, caller: Caller) -> None:
-        pending, rested = self._pending, monotonic()
-        while pending and not self.stopping:
+        while self._pending and not self.stopping:
             if self._agenda.conversations or (self._plan.acts and self._save):
-                first = pending.popleft()
+                first = self._pending.popleft()
                 await self._converse(caller, self._agenda.conversations.get(first, [first]))
             else:
                 await self._take_turn(caller)
-            # An async function that never awaits would otherwise keep the loop to itself.
-            if not self._plan.remote and monotonic() - rested > 0.01:
-                await asyncio.sleep(0)
-                rested = monotonic()
 
     async def _take_turn(self, caller: Caller) -> None:
         size = min(self._turn_size, len(self._pending) // self._plan.pace.concurrency) or 1
@@ -183,10 +176,10 @@ class Engine:
         if not answers:
             return answers
         failure = answers[-1].failure
-        if failure and (failure.throttled or failure.wait) and (failure.wait or 0) <= _LONGEST_WAIT:
+        if failure and (failure.throttled or failure.wait) and (failure.wait or 0) <= LONGEST_WAIT:
             self._pacer.slow_down(started, failure.wait)
         elif not failure and self._plan.largest_turn > 1:
-            fitting = len(answers) * TURN_SECONDS / max(monotonic() - started, 1e-6)
+            fitting = len(answers) * TURN_SECONDS / max(perf_counter() - started, 1e-6)
             size = max(self._plan.first_turn, min(int(fitting), 4 * len(answers)))
             self._turn_size = min(size, self._plan.largest_turn)
         return answers
@@ -198,7 +191,7 @@ class Engine:
         """
         retries = refusals = 0
         while (failure := answer.failure) and failure.retry:
-            if self._pacer.refusals >= _REFUSALS_OF_A_RUN or (failure.wait or 0) > _LONGEST_WAIT:
+            if self._pacer.is_hopeless or (failure.wait or 0) > LONGEST_WAIT:
                 self._give_up(failure)
                 break
             if failure.throttled and refusals < _REFUSALS_OF_A_CASE:

@@ -5,7 +5,6 @@ import inspect
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from numbers import Real
@@ -18,6 +17,7 @@ import pandas as pd
 from ..errors import TargetError, counted, quoted
 from ..prediction import Prediction
 from .replies import Answer, Question, answer_to, failure_to
+from .threads import on_another_thread
 
 TURN_SECONDS = 0.25
 """How long one turn at a model should take: answers are saved and shown between turns."""
@@ -60,10 +60,7 @@ class _BesideAnyLoop:
                 if not _LOOP_IN_THE_WAY.search(str(error)):
                     raise
                 self._moved = True
-        thread = ThreadPoolExecutor(1)
-        reply = thread.submit(self._function, *arguments, **keywords)
-        thread.shutdown(wait=False)
-        return reply.result()
+        return on_another_thread(partial(self._function, *arguments, **keywords))
 
 
 class Model(ABC):
@@ -159,10 +156,8 @@ def _one_each(replies: Any, wanted: int) -> list[Any]:
     if isinstance(replies, pd.DataFrame):
         replies = replies.to_dict("records")
     # (intent, confidence) would pass for the replies to a batch of two.
-    is_one_reply = isinstance(replies, tuple) and [isinstance(part, Real) for part in replies] == [
-        False,
-        True,
-    ]
+    numbers = [isinstance(part, Real) for part in replies] if isinstance(replies, tuple) else []
+    is_one_reply = numbers == [False, True]
     if is_one_reply or isinstance(replies, str | Mapping) or not isinstance(replies, Iterable):
         raise TargetError(f"predict gets a list of texts and must return a list, but gave {quoted(replies)}.")
     replies = replies.tolist() if hasattr(replies, "tolist") else list(replies)

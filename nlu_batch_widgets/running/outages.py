@@ -29,7 +29,7 @@ class OutageWatch:
         if failure.kind != self._kind:
             self._kind, self.in_a_row, self._probes = failure.kind, 0, None
         self.in_a_row += 1
-        if self._has_worked and not self._can_go_down:
+        if self._has_worked and not (self._can_go_down or failure.kind == "timeout"):
             return False
         if failure.systemic:
             return self.in_a_row >= _SYSTEMIC_IN_A_ROW

@@ -1,30 +1,29 @@
 """Works out how to call a target, and what to record about it."""
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
-from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from ..errors import quoted
 from ..frames import Array
 from ..methods import with_methods
 from ..run import Run
 from ..suite import Suite
-from ..targets.base import Pace, Profile, Rate, Service
-from .callers import Jobs, async_caller, service_caller, thread_caller
+from ..targets.base import Pace, Profile, Service
+from .callers import async_caller, service_caller, thread_caller
 from .engine import Plan
 from .models import Function, model_of
+from .threads import Jobs
 
 _ASYNC_CONCURRENCY = 8
 _LARGEST_TURN = 4_096
 
-PACE_SETTINGS = ("concurrency", "rate", "timeout", "retries")
+Leg: TypeAlias = tuple[str | None, Array, Callable[[], Any]]
+"""A stretch of a run: its title, a mask of its cases, and what makes its target."""
 
 
 @dataclass
@@ -45,41 +44,27 @@ class Relay:
     """Several targets, each made when its turn comes and asked its own cases."""
 
     name: str
-    legs: Callable[[Suite], Iterable[tuple[str, Array, Callable[[], Any]]]]
-    """Gives each one's title, a mask of its cases, and what makes it."""
+    legs: Callable[[Suite], Iterable[Leg]]
+
+
+def legs_of(target: Any, suite: Suite, title: str | None) -> Iterable[Leg]:
+    if isinstance(target, Relay):
+        return target.legs(suite)
+    return [(title, np.ones(len(suite), bool), lambda: target)]
 
 
 def profile_of(target: Any) -> Profile | None:
     return target.profile if isinstance(target, NamedTarget) else None
 
 
-def checked_pace(**settings: Any) -> dict[str, Any]:
-    """Return the given ones of `PACE_SETTINGS`, or raise a ValueError for one that makes no sense."""
-    given = {name: value for name, value in settings.items() if value is not None}
-    for name, value in given.items():
-        whole = name in ("concurrency", "retries")
-        is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
-        if not (
-            is_number
-            and (name == "rate" or math.isfinite(value))
-            and (value > 0 or (name, value) == ("retries", 0))
-        ):
-            wanted = f"a whole number from {int(name != 'retries')} up" if whole else "a number above 0"
-            raise ValueError(f"{name} must be {wanted}, not {quoted(value)}.")
-    return given
-
-
 def plan_for(target: Any, suite: Suite, jobs: Jobs, executor: Any, settings: dict[str, Any]) -> Plan:
     if isinstance(target, NamedTarget):
         return plan_for(target.target, suite, jobs, executor, target.pace | settings)
-    choices = {name: value for name, value in settings.items() if name != "rate"}
-    if "rate" in settings:
-        choices["rates"] = (Rate(settings["rate"]),) if math.isfinite(settings["rate"]) else ()
     if isinstance(target, Service):
-        pace = target.pace._replace(**choices)
+        pace = target.pace.changed(settings)
         return Plan(service_caller(target, suite, pace), pace, remote=True, acts=target.may_act(suite))
 
-    model, pace = model_of(target), Pace()._replace(**choices)
+    model, pace = model_of(target), Pace().changed(settings)
     is_function = isinstance(model, Function)
     acts = is_function and suite.tests_answers
     pace = pace._replace(retries=0) if acts else pace
@@ -92,10 +77,10 @@ def plan_for(target: Any, suite: Suite, jobs: Jobs, executor: Any, settings: dic
 
         executor, size = executor_of(executor)
         # A second turn waits behind each worker, unless that wait would count against a timeout.
-        pace = pace._replace(concurrency=choices.get("concurrency", size if pace.timeout else 2 * size))
+        pace = pace._replace(concurrency=settings.get("concurrency", size if pace.timeout else 2 * size))
         return plan(executor_caller(model, executor, size, resend=not acts), pace, *turns)
     if isinstance(model, Function) and model.is_async:
-        pace = pace._replace(concurrency=choices.get("concurrency", _ASYNC_CONCURRENCY))
+        pace = pace._replace(concurrency=settings.get("concurrency", _ASYNC_CONCURRENCY))
         return plan(async_caller(model), pace)
     if pace.concurrency > 1 or pace.timeout:
         jobs.add_threads(min(pace.concurrency, len(suite)))

@@ -37,7 +37,7 @@ def progress_display(
             def draw() -> None:
                 notes = [counted(engine.errors, "error")] if engine.errors else []
                 if engine.seconds_paused > 2:
-                    notes.append(f"the service asked us to wait {engine.seconds_paused:.0f} s")
+                    notes.append(f"waiting {engine.seconds_paused:.0f} s for the rate limit")
                 bar.set_postfix_str(", ".join(notes), refresh=False)
                 bar.update(before + engine.done - bar.n)
 

@@ -7,6 +7,7 @@ from dataclasses import fields
 from difflib import get_close_matches
 from enum import Enum
 from functools import lru_cache
+from itertools import islice
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ import pandas as pd
 
 from ..errors import TargetError, listed, quoted
 from ..prediction import (
+    MOST_CANDIDATES,
+    MOST_ENTITIES,
     Prediction,
     entity_row,
     misplaced,
@@ -93,24 +96,33 @@ def answer_to(question: Question, reply: Any, latency: float) -> Answer:
     if type(reply) is str:
         return Answer(question.case, latency, _name(reply))
     try:
+        if type(reply) is tuple and len(reply) == 2 and type(reply[0]) is str and type(reply[1]) is float:
+            return Answer(question.case, latency, _name(reply[0]), None, optional_number(reply[1]))
         return _row(question, reply if isinstance(reply, Prediction) else _prediction(reply), latency)
     except TargetError as error:
         return Answer(question.case, latency, failure=_failure(question, str(error)))
     except Exception as error:  # noqa: BLE001  Reading a reply can run the user's code.
-        message = f"The reply can't be understood: {error}."
+        message = f"The reply can't be understood: {_words_of(error)}."
         return Answer(question.case, latency, failure=_failure(question, message))
 
 
 def failure_to(question: Question, error: BaseException, latency: float) -> Answer:
     if isinstance(error, CallError):
         return Answer(question.case, latency, failure=error.failure)
-    message = f"{type(error).__name__}: {error}".removesuffix(": ")
+    message = f"{type(error).__name__}: {_words_of(error)}".removesuffix(": ")
     if isinstance(error, RuntimeError) and _FOREIGN_LOOP.search(message):
         message = (
             "The function uses a client or lock of another event loop, and each run has its own loop. "
             "Make that object inside the function."
         )
     return Answer(question.case, latency, failure=_failure(question, message)._replace(retry=True))
+
+
+def _words_of(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:  # noqa: BLE001  An exception's `__str__` is the user's code too.
+        return ""
 
 
 def _failure(question: Question, message: str) -> Failure:
@@ -205,7 +217,7 @@ def _row(question: Question, prediction: Prediction, latency: float) -> Answer:
     intent, tied = prediction.intent, None
     if isinstance(intent, list | tuple):
         winners = tuple(dict.fromkeys(_names(intent) or ()))
-        intent, tied = winners[0] if winners else None, winners[1:]
+        intent, tied = winners[0] if winners else None, winners[1:MOST_CANDIDATES]
     name = _name(intent)
     ranking = ranked(prediction.ranking)
     confidence = optional_number(prediction.confidence)
@@ -214,7 +226,9 @@ def _row(question: Question, prediction: Prediction, latency: float) -> Answer:
     found = prediction.entities
     if isinstance(found, Mapping):
         found = [{"name": name, "value": value} for name, value in found.items() if value is not None]
-    entities = [entity_row(entity) for entity in found or ()]
+    entities = list(map(entity_row, islice(found, MOST_ENTITIES + 1))) if found else []
+    if len(entities) > MOST_ENTITIES:
+        raise ValueError(f"it has more than {MOST_ENTITIES:,} entities")
     for entity, start, end, *_ in entities:
         if start is not None and not 0 <= start < end <= len(question.text):
             raise ValueError(misplaced(entity, start, end, len(question.text)))
@@ -231,5 +245,5 @@ def _row(question: Question, prediction: Prediction, latency: float) -> Answer:
         _shown_names(question, prediction.capabilities),
         _shown_names(question, prediction.sources or None),
         entities,
-        with_details(ranking, prediction.details),
+        with_details(ranking, prediction.details)[:MOST_CANDIDATES],
     )

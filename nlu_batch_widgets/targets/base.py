@@ -1,15 +1,29 @@
 """What the runner and a target agree on: a case's context, the pace to keep, and how a call can fail."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
+from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypedDict
 
-from ..errors import TargetError
+from ..errors import TargetError, listed
 from ..prediction import Prediction
 from ..run import Scale
 from ..suite import Suite
+
+MOST_IN_FLIGHT = 1_000
+LONGEST_TIMEOUT = 86_400
+LONGEST_WAIT = 3_600
+"""A service that asks for a longer pause than this many seconds stops the run."""
+
+PACE_SETTINGS: dict[str, tuple[type, Callable[[Any], bool], str]] = {
+    "concurrency": (int, lambda n: 1 <= n <= MOST_IN_FLIGHT, f"a whole number from 1 to {MOST_IN_FLIGHT:,}"),
+    "rate": (float, lambda n: n > 0, "a number of calls a second, above 0"),
+    "timeout": (float, lambda n: 0 < n <= LONGEST_TIMEOUT, "a number of seconds, above 0 and up to a day"),
+    "retries": (int, lambda n: n >= 0, "a whole number from 0 up"),
+}
 
 
 class Context(TypedDict):
@@ -54,6 +68,28 @@ class Pace(NamedTuple):
     rates: tuple[Rate, ...] = ()
     timeout: float | None = None
     retries: int = 0
+
+    def changed(self, settings: Mapping[str, Any]) -> "Pace":
+        """Return this pace with what `checked_pace` gave. A `rate` replaces all the usual limits."""
+        changes = dict(settings)
+        if rate := changes.pop("rate", None):
+            changes["rates"] = (Rate(rate),) if math.isfinite(rate) else ()
+        return self._replace(**changes)
+
+
+def checked_pace(**settings: Any) -> dict[str, Any]:
+    """Return the given ones of `PACE_SETTINGS`, or raise a ValueError for one that makes no sense."""
+    given = {}
+    for name, value in settings.items():
+        if name not in PACE_SETTINGS:
+            raise TypeError(f"There is no option {name}. The pace is set by {listed(PACE_SETTINGS)}.")
+        if value is not None:
+            kind, fits, wanted = PACE_SETTINGS[name]
+            is_number = isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)
+            if not (is_number and fits(value)):
+                raise ValueError(f"{name} must be {wanted}.")
+            given[name] = kind(value)
+    return given
 
 
 class Failure(NamedTuple):

@@ -9,12 +9,13 @@ from typing import Any, Self, TypeVar
 import msgspec
 from msgspec import Struct
 
-from ..errors import TargetError
+from ..errors import TargetError, advised
 from .base import CallError, Failure
 from .web.connection import Connection
 from .web.endpoint import Endpoint
 from .web.failures import Diagnosis, Refusal, excerpt
 from .web.settings import address, below, checked, optional, required, secret_from
+from .web.template import as_text
 
 T = TypeVar("T")
 
@@ -24,25 +25,41 @@ _AZURE_API_VERSION = "2024-10-21"
 _BILLING = re.compile(
     r"insufficient_quota|billing_not_active|credit_balance_exhausted|.*spend_limit_exceeded"
 )
-_AROUND_JSON = re.compile(r"(?:<think>.*?</think>\s*)?(?:```(?:json)?(.*)```|(.*))", re.S)
+_THINKING = re.compile(r"\A\s*<think>.*?</think>\s*", re.S)
+_FENCE = re.compile(r"\A\s*```(?:json)?(.*)```\s*\Z", re.S)
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 # Chat templates spell their tokens with these, as in <|im_end|> and [INST]. The last three end a line.
 _ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>[]\x85\u2028\u2029"}
 
 
+class _Part(Struct):
+    type: str
+    text: str = ""
+
+
 class Message(Struct):
-    content: str | None = None
+    content: str | list[_Part] | None = None
     refusal: str | None = None
     tool_calls: list[dict[str, Any]] | None = None
+
+    @property
+    def words(self) -> str:
+        """What a user would be shown. A model's thinking, as a part or in tags, is no answer."""
+        if isinstance(self.content, list):
+            return "".join(part.text for part in self.content if part.type == "text")
+        return _THINKING.sub("", self.content or "")
 
 
 class _Choice(Struct):
     message: Message | None = None
     finish_reason: str | None = None
+    error: Any = None
 
 
 class _Completion(Struct):
-    choices: list[_Choice]
+    choices: list[_Choice] = []
+    error: Any = None
+    """A gateway that has already sent its 200 reports a failure here, or in the choice."""
 
 
 _COMPLETION = msgspec.json.Decoder(_Completion)
@@ -65,7 +82,8 @@ class ChatModel:
         base, key = address(url, "https://api.openai.com/v1"), secret_from("key", key, key_env)
         if deployment := optional("deployment", deployment):
             self.name = optional("model", model) or deployment
-            query = {"api-version": optional("api_version", api_version) or _AZURE_API_VERSION}
+            pasted = base.query.get("api-version", _AZURE_API_VERSION)
+            query = {"api-version": optional("api_version", api_version) or pasted}
             route = below(base, f"/openai/deployments/{deployment}/chat/completions", query)
             headers = {"api-key": key}
         elif api_version:
@@ -103,20 +121,22 @@ class ChatModel:
             fields: More of the request, such as `tools`. The user's `parameters` override them.
         """
         body = {"model": self.name, "messages": messages, **fields, **self._parameters}
-        choices = (await connection.call(body, _COMPLETION)).choices
-        if not choices:
+        completion = await connection.call(body, _COMPLETION)
+        choice = completion.choices[0] if completion.choices else _Choice()
+        message, ending = choice.message or Message(), choice.finish_reason
+        if (error := completion.error or choice.error) or ending == "error":
+            failure = self.unusable("broke off", "broke off with an error", as_text(error)).failure
+            raise CallError(failure._replace(retry=connection.endpoint.safe_to_retry))
+        if not completion.choices:
             raise connection.misshapen("it has no choices")
-        message, ending = choices[0].message or Message(), choices[0].finish_reason
         if message.refusal:
             raise self.unusable("refusal", "refused", message.refusal)
         if ending == "content_filter":
             raise self.unusable("filter", "had its reply withheld by the service's content filter")
         if ending == "length":
-            fault = (
-                "was cut off. Raise max_tokens or max_completion_tokens in parameters, or its context size"
-            )
-            raise self.unusable("length", fault)
-        if not (message.content or message.tool_calls):
+            fix = "Raise max_tokens or max_completion_tokens in parameters, or its context size."
+            raise CallError(Failure(advised(f"The model {self.name} was cut off.", fix), "length"))
+        if not (message.words or message.tool_calls):
             raise self.unusable("empty", "sent an empty reply")
         return message
 
@@ -129,10 +149,9 @@ class ChatModel:
     ) -> T:
         """Ask for JSON that fits `schema`, and check it as `shape`, since not every server enforces it."""
         wanted = {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": schema}}
-        content = (await self.reply(connection, messages, response_format=wanted)).content or ""
-        parts = _AROUND_JSON.fullmatch(content.strip())
+        content = (await self.reply(connection, messages, response_format=wanted)).words
         try:
-            value = msgspec.json.decode(parts[1] or parts[2] or "" if parts else content)
+            value = msgspec.json.decode(_FENCE.sub(r"\1", content))
             return msgspec.convert(self.endpoint.secrets.hide_in_json(value), shape)
         except (msgspec.DecodeError, RecursionError):
             fault = "did not reply with the JSON asked for. Use a model with structured output. It said"
@@ -152,6 +171,8 @@ class ChatModel:
             return Diagnosis("Set key_env to a variable with a key that may use this model.", systemic=True)
         if refusal.status == 404:
             return Diagnosis("Check model or deployment, and url, which often ends in /v1.", systemic=True)
+        if refusal.status == 409:
+            return Diagnosis("The request clashed with another: retry the errors later.", retry=True)
         for name in (*self._parameters, "response_format"):
             if refusal.status == 400 and name in refusal.codes:
                 fix = f"This model does not take that {name}. Set the table parameters to what it takes."

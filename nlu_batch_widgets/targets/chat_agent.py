@@ -65,15 +65,15 @@ class ChatAgent:
             prompt = as_text(filled(self._prompt, profile_values(used, context)))
             messages = [{"role": "system", "content": prompt}] * bool(prompt) + chat_messages(text, context)
             reply = partial(self._model.reply, connection, messages, **self._fields)
-            message, calls, said = await reply(), list[_Function](), list[str | None]()
+            message, calls, said = await reply(), list[_Function](), list[str]()
             for _ in range(_MOST_ROUNDS):
                 new = _tool_calls(connection, message.tool_calls)
                 calls += [call.function for call in new]
-                said.append(message.content)
+                said.append(message.words)
                 if not new or any(call.function.name not in self._results for call in new):
                     return self._prediction(said, calls, unanswered=len(new))
                 messages.append(
-                    {"role": "assistant", "content": message.content, "tool_calls": message.tool_calls}
+                    {"role": "assistant", "content": message.words or None, "tool_calls": message.tool_calls}
                 )
                 messages += [
                     {"role": "tool", "tool_call_id": call.id, "content": self._results[call.function.name]}
@@ -85,7 +85,7 @@ class ChatAgent:
 
         return ask
 
-    def _prediction(self, said: list[str | None], calls: list[_Function], unanswered: int) -> Prediction:
+    def _prediction(self, said: list[str], calls: list[_Function], unanswered: int) -> Prediction:
         shown = ", ".join(f"{call.name}({as_text(call.arguments)})" for call in calls)
         stopped = " It stopped there, for want of a result in tool_results." if unanswered else ""
         answered = dict.fromkeys(call.name for call in calls[: len(calls) - unanswered])

@@ -1,9 +1,9 @@
 """Azure's Conversational Language Understanding: conversation and orchestration projects."""
 
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ..errors import TargetError
 from ..frames import folded
@@ -17,11 +17,14 @@ from .web.service import Common, WebService, no_intent_as
 from .web.settings import address, below, optional, required, secret_from
 
 _NONE = "None"
+_WRONG_KEY = "Check that the key or token belongs to the resource at url. If a token has expired, renew it."
+# One score outside this range would turn the whole run's confidences into points.
+_Score = Annotated[float, Meta(ge=0, lt=1.00001)]
 
 
 class _Intent(Struct, rename="camel"):
     category: str
-    confidence_score: float
+    confidence_score: _Score
 
 
 class _Entity(Struct, rename="camel"):
@@ -40,7 +43,7 @@ class _Conversation(Struct, rename="camel", tag_field="projectKind", tag="Conver
 
 
 class _Route(Struct, rename="camel"):
-    confidence_score: float
+    confidence_score: _Score
     target_project_kind: str | None = None
     result: Any = None
 
@@ -173,7 +176,7 @@ def _diagnose(refusal: Refusal) -> Diagnosis | None:
     if refusal.status == 403 and "quota" in refusal.message.lower():
         return Diagnosis("The resource's quota is spent: wait for the next, or change tier.", systemic=True)
     if refusal.status in (401, 403):
-        return Diagnosis("Check that the key or token belongs to the resource at url.", systemic=True)
+        return Diagnosis(_WRONG_KEY, systemic=True)
     if refusal.status == 404:
         return Diagnosis("Check url, project and deployment, and that a model is deployed.", systemic=True)
     return None

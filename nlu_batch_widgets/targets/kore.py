@@ -1,5 +1,6 @@
 """A Kore.ai bot, through its Find Intent API."""
 
+import time
 from collections.abc import Iterator
 from typing import Any, Unpack
 from uuid import uuid4
@@ -41,6 +42,7 @@ class _Response(Struct, rename="camel"):
     """Kore documents only some of this, so the rest is read where it fits and passed over where not."""
 
     result: str | None = None
+    task: Any = None
     final_resolver: _Resolver | None = None
     traits: Any = None
     fm: Any = None
@@ -127,15 +129,16 @@ class Kore(WebService):
         """A new token for each call, as a run can take hours and an app can demand a unique `jti`."""
         if not self._signer:
             return None
-        claims = {"appId": self._client_id, "sub": "nlu-batch", "jti": uuid4().hex}
+        claims = {"appId": self._client_id, "sub": "nlu-batch", "jti": uuid4().hex, "iat": int(time.time())}
         return {"auth": self._signer.signed(claims)}
 
 
 def _prediction(response: _Response, fallback: str | None) -> Prediction:
     resolver = response.final_resolver or _Resolver()
     winners = resolver.winning_intent or []
-    # An ambiguity is not a success either, but it is a tie and not "no intent".
-    if response.result == "failintent" and len(winners) == 1:
+    if response.result == "successintent":
+        winners = winners or ([_Winner(response.task)] if isinstance(response.task, str) else [])
+    elif response.result and len(winners) == 1:  # Several are a tie, and not "no intent".
         winners = []
     names = [winner.intent for winner in winners if fallback or winner.intent != _FALLBACK]
     scores: dict[str, Any] = {name: item.get("totalScore") for name, item in _candidates(resolver.ranking)}
@@ -212,9 +215,9 @@ def _traits(found: Any) -> Iterator[str]:
 
 
 def _diagnose(refusal: Refusal) -> Diagnosis | None:
-    # Both windows roll, so room comes back bit by bit. The runner's ten pauses outlast either.
+    # Both windows roll, so room comes back bit by bit. The runner's pauses outlast either.
     if "hourly rate limit" in refusal.message.lower():
-        return Diagnosis("Kore allows a bot 1,800 calls an hour: resume later.", True, True, wait=600.0)
+        return Diagnosis("Kore allows a bot 1,800 calls an hour: resume later.", True, True, wait=720.0)
     if "per-minute rate limit" in refusal.message.lower():
         return Diagnosis("Kore allows a bot 60 calls a minute: lower rate.", True, True, wait=15.0)
     if refusal.status in (401, 403):

@@ -3,13 +3,13 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ..errors import TargetError
 from ..frames import folded
-from ..prediction import Entity, Prediction
+from ..prediction import MOST_ENTITIES, Entity, Prediction
 from ..suite import Suite
 from .base import Ask, Context, Pace
 from .chat import ChatModel, about_data, exactly
@@ -40,7 +40,7 @@ class _Mention(Struct):
 
 class _Labels(Struct):
     intent: str | None
-    entities: list[_Mention] = []
+    entities: Annotated[list[_Mention], Meta(max_length=MOST_ENTITIES)] = []
 
 
 class OpenAIChat(WebService):

@@ -14,7 +14,7 @@ _SECRET_FIELDS = ("auth", "authorization", "cookie", "sig")
 _SHORTEST_GUESS = 6
 _UNMISTAKABLE = 8
 _PASSWORD_IN_URL = re.compile(r"(://[^\s/:@]{0,200}:)[^\s/]{1,500}(?=@)")
-_SIGNED_JWT = re.compile(r"eyJ[\w-]{8,400}\.eyJ[\w-]+\.[\w-]*")
+_SIGNED_JWT = re.compile(r"eyJ[\w-]{8,400}+\.eyJ[\w-]++\.[\w-]*")
 
 
 def without_secrets(text: str) -> str:

@@ -95,5 +95,5 @@ def _facts(store: Store, run_id: int) -> runs.Facts:
 if __name__ == "__main__":
     for module in sys.argv[1:]:
         import_module(module, __package__)
-    if job := sys.stdin.readline():
+    if job := sys.stdin.readline().strip():
         main(*json.loads(job))

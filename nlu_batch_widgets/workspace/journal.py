@@ -2,10 +2,11 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..frames import Column
+from ..frames import Array, Column
 from ..run import Run
 from ..running.answers import settled
 from ..running.engine import Save
@@ -21,11 +22,11 @@ class Journal:
         self._asked = run.predictions["asked"].to_numpy(copy=True)
         self._failed = run.predictions["error"].notna().to_numpy(copy=True)
         self._done = self._asked & ~(self._failed & retry_errors)
-        self._stretch = live.Stretch(live.ASKING, int(self._done.sum()), len(run))
+        self._stretch = live.Stretch(live.ASKING, _count(self._done), len(run))
 
     def begin(self) -> None:
         """Say that the target is about to be asked."""
-        self._tell(int(self._done.sum()))
+        self._tell(_count(self._done))
 
     def _tell(self, done: int) -> None:
         with self._store.writing() as db:
@@ -43,9 +44,9 @@ class Journal:
                 db.execute(
                     "INSERT INTO answers VALUES (NULL, ?, ?)", [self._id, sink.getvalue().to_pybytes()]
                 )
-                runs.update(db, self._id, asked=int(self._asked.sum()), errors=int(self._failed.sum()))
+                runs.update(db, self._id, asked=_count(self._asked), errors=_count(self._failed))
                 self._done[cases] = True
-                live.tell(db, self._id, **self._stretch.news(int(self._done.sum())))
+                live.tell(db, self._id, **self._stretch.news(_count(self._done)))
             return not db.execute("SELECT cancelling FROM runs WHERE id = ?", [self._id]).fetchone()[0]
 
     def recall(self, judge: str, keys: Column) -> pd.DataFrame:
@@ -94,3 +95,8 @@ class Journal:
             # Folding only makes the run quicker to open, so a disk that is too full for it is no failure.
             with self._store.writing() as db:
                 runs.update(db, self._id, **ending)
+
+
+def _count(marks: Array) -> int:
+    """An agent's run is saved at every conversation, and `sum` would take ten times as long."""
+    return int(np.count_nonzero(marks))

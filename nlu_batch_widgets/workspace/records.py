@@ -9,11 +9,13 @@ from typing import Any
 from ..errors import SuiteError, TargetError
 from ..methods import Methods
 from ..run import Run, checked_notes
-from ..running.plans import checked_pace, training_of
+from ..running.plans import training_of
 from ..running.progress import Progress
 from ..scoring import Report, score
+from ..targets.base import checked_pace
 from . import advice, built_in, corrections, execution, live, runs, snapshots, teachers
 from .shelf import SuiteKey, SuiteShelf
+from .wording import withhold_advice
 
 _POLL_SECONDS = 0.1
 
@@ -119,8 +121,10 @@ class RunRecords(SuiteShelf):
             runs.update(db, int(run_id), notes=checked_notes(notes))
 
     def _with_training(self, run: Run, target: Any = None) -> Run:
-        """Tell a stored run where its target's training data is. Nothing is read until it is wanted."""
+        """Make a stored run ready to hand out. It is told where its training data is, which is not read."""
         facts = self._facts(run.id or 0)
+        if self._for_visitors:
+            withhold_advice(run)
         if facts["train_id"] is not None:
             run.training = teachers.StoredSuite(self, facts["train_id"], facts["train_revision"])
         elif (known := training_of(target)) is not None:

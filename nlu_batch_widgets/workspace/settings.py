@@ -13,9 +13,9 @@ from typing import Any
 
 from ..errors import TargetError, listed, quoted
 from ..formats import load_suite
-from ..running.plans import PACE_SETTINGS, NamedTarget, Relay, checked_pace
+from ..running.plans import NamedTarget, Relay
 from ..targets import SECRET_SETTINGS, SERVICES
-from ..targets.base import Profile, Service
+from ..targets.base import PACE_SETTINGS, Profile, Service, checked_pace
 from ..targets.secrets import without_secrets
 from ..targets.web.settings import reject_unknown, secret_from
 
@@ -40,7 +40,7 @@ class Settings:
             self._document = tomllib.loads((folder / FILE).read_text("utf-8-sig"))
         except FileNotFoundError:
             self._document = {}
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise TargetError(f"{FILE} is not valid TOML in UTF-8: {error}.") from None
         self._targets, self._profiles = self._tables_under("targets"), self._tables_under("profiles")
         for name in self._targets.keys() & {BUILT_IN, CROSS_VALIDATION}:
@@ -213,7 +213,7 @@ class Settings:
 
     def _imported(self, name: str, reference: str) -> Any:
         module, _, attribute = reference.rpartition(":") if ":" in reference else reference.rpartition(".")
-        module = module.removesuffix(".py").replace("/", ".")
+        module = module.removesuffix(".py").replace("/", ".").replace("\\", ".")
         if str(self._folder) in sys.path:
             sys.path.remove(str(self._folder))
         sys.path.insert(0, str(self._folder))

@@ -10,11 +10,12 @@ import pandas as pd
 
 from ..errors import SuiteError, TargetError, quoted
 from ..run import Run
-from ..running.plans import checked_pace, unasked_run
+from ..running.plans import unasked_run
 from ..running.progress import Progress
 from ..running.resuming import require_same_target, with_earlier_answers
 from ..running.runner import announced
 from ..suite import Suite
+from ..targets.base import checked_pace
 from . import advice, built_in, execution, standby
 from .audits import SuiteAudits
 from .edits import SuiteEdits

@@ -54,6 +54,8 @@ class DirectLineMock(Mock):
         if route == ("POST", "tokens/generate"):
             is_let_in = bearer == self.SECRET and call.json["user"]["id"].startswith("dl_")
             return self.grant(Conversation()) if is_let_in else error(403, "BadArgument")
+        if not bearer:
+            return error(401, "BadArgument")
         if bearer not in self.tokens:
             return error(403, "BadArgument")
         conversation, expiry = self.tokens[bearer]

@@ -1,5 +1,7 @@
 """Kore.ai's Find Intent API. Its error bodies are not documented, so no test should pin their shape."""
 
+import time
+
 import jwt
 from aiohttp import web
 
@@ -19,7 +21,7 @@ class KoreMock(Mock):
 
     def __init__(self, *bot, unpublished=(), a_minute=60, **options):
         super().__init__(*bot, **options)
-        self._unpublished = unpublished
+        self._unpublished, self._used = unpublished, set()
         self._windows = {"per-minute": Window(a_minute, 60), "hourly": Window(1_800, 3_600)}
 
     def answer(self, call):
@@ -31,9 +33,13 @@ class KoreMock(Mock):
             claims = {}
         if claims.get("appId") != self.CLIENT_ID:
             return _error(401, "Invalid SDK credentials")
+        if "jti" in claims:
+            if claims["jti"] in self._used or claims.get("exp", 0) > time.time() + 3_600:
+                return _error(401, "A token with a jti is good for one call, and for an hour at most")
+            self._used.add(claims["jti"])
         for name, window in self._windows.items():
             if window.wait():
-                return _error(429, f"You have exceeded the {name} rate limit.")
+                return _error(429, f"You've exceeded the {name} rate limit.")
         body, query = call.json, call.url.query
         if query.get("fetchConfiguredTasks") not in ("true", "false") or body["streamName"] != self.BOT_NAME:
             return _error(400, "Validation errors")
@@ -57,4 +63,4 @@ class KoreMock(Mock):
             "ranking": [{"intent": intent, "state": state, "totalScore": score, "scoring": {"score": score}}],
             "entities": [{"field": name, "value": [text[start:end]]} for name, start, end in spans],
         }
-        return {"result": "successintent", "traits": {}, "finalResolver": resolver}
+        return {"result": "successintent", "task": intent, "traits": {}, "finalResolver": resolver}

@@ -33,7 +33,7 @@ class RasaMock(Mock):
     def answer(self, call):
         route = call.method, call.url.path
         if route == ("POST", "/webhooks/rest/webhook"):
-            return web.json_response(self._replies(call.json["sender"], call.json["message"]))
+            return web.json_response(self._replies(call.json["sender"], call.json["message"].strip()))
         sender = next(
             (each for each in self.said if route == ("GET", f"/conversations/{each}/tracker")), None
         )
@@ -59,13 +59,15 @@ class RasaMock(Mock):
         return [{"recipient_id": sender, **message} for message in messages]
 
     def _is_let_in(self, call):
+        if self._token and self._token == call.url.query.get("token"):
+            return True
         if self._jwt_key:
             try:
                 token = call.headers.get("Authorization", "").removeprefix("Bearer ")
                 return jwt.decode(token, self._jwt_key, ["HS256"])["user"]["role"] == "admin"
             except jwt.InvalidTokenError:
                 return False
-        return self._token in (None, call.url.query.get("token"))
+        return self._token is None
 
     def _parse(self, text):
         intent, confidence, spans = Reading(text[1:], 1.0) if text.startswith("/") else self.bot(text)

@@ -90,7 +90,7 @@ def test_a_call_that_hangs_times_out_and_holds_up_no_other(kind):
     run = nbw.run_suite(numbered(4), plain if kind == "plain" else awaiting, timeout=1, concurrency=1)
     released.set()
     assert run.predictions["error"].dropna().to_dict() == {
-        1: "No answer within 1 s. If it needs longer, raise timeout."
+        1: "No answer within 1 s. To fix: If it needs longer, raise timeout."
     }
 
 

@@ -11,6 +11,7 @@ from email.utils import formatdate
 import pytest
 
 import nlu_batch_widgets as nbw
+from nlu_batch_widgets.running import pacing
 from nlu_batch_widgets.targets import Http, Rasa
 from tests.mocks import CLUMock, JsonMock, KoreMock, RasaMock, Reading, faults
 from tests.targets.live import client, error_from, flights, intents, run_on, suite_of
@@ -39,6 +40,25 @@ def test_a_wait_of_hours_stops_the_run_and_says_when_to_resume():
 
     with pytest.raises(nbw.TargetError, match=r"2\.0 hours: resume then"):
         run_on(mock)
+
+
+def test_a_service_that_refuses_from_the_start_is_given_up_on_sooner(monkeypatch):
+    monkeypatch.setattr(pacing, "_FIRST_PAUSE", 0.001)
+    too_many = faults.reply(429)
+    never = RasaMock(interfere=faults.always(too_many))
+    once = RasaMock(interfere=faults.first(None, *[too_many] * 9))
+
+    with pytest.raises(nbw.TargetError, match="429"):
+        run_on(never, flights(9), concurrency=1)
+
+    assert len(never.calls) == 6
+    assert intents(run_on(once, flights(3), concurrency=1)) == ["book"] * 3
+
+
+def test_headers_without_end_are_an_error():
+    endless = faults.raw(b"HTTP/1.1 200 OK\r\n" + b"X-More: yes\r\n" * 20_000)
+
+    assert "not HTTP" in error_from(JsonMock(interfere=faults.always(endless)))
 
 
 @pytest.mark.parametrize("value", ["soon", "nan", "inf", "-5"])

@@ -1,5 +1,8 @@
+import itertools
+
 import pandas as pd
 import pytest
+from aiohttp import web
 
 import nlu_batch_widgets as nbw
 from nlu_batch_widgets.targets import DirectLine
@@ -69,7 +72,11 @@ def test_plan_events_name_the_topics_and_tools():
 
     said = talk(replying(*[event | {"type": "event"} for event in events], CITED))
 
-    assert list(said["capabilities"][0]) == ["Refund", "Look up an order", "GetOrder", "Policy.pdf"]
+    assert list(said["capabilities"][0]) == [
+        *("Refund", "cr.topic.Refund"),
+        *("Look up an order", "GetOrder", "cr.action.GetOrder"),
+        "Policy.pdf",
+    ]
 
 
 def test_a_card_is_read_without_its_buttons():
@@ -171,3 +178,34 @@ def test_a_profiles_variables_go_with_the_start_event_and_each_turn():
 def test_bad_settings_are_refused(settings, words):
     with pytest.raises(nbw.TargetError, match=words):
         DirectLine(URL, **settings)
+
+
+@pytest.mark.parametrize("size", [1, 100_000], ids=["many", "long"])
+def test_an_agent_that_never_stops_talking_is_cut_off(size):
+    numbers = itertools.count()
+
+    async def more(request):
+        page = [{"type": "message", "id": str(next(numbers)), "text": "a" * size} for _ in range(50)]
+        return web.json_response({"activities": page})
+
+    mock = DirectLineMock(interfere=faults.only(lambda call: call.method == "GET", faults.always(more)))
+
+    assert "more than 1,000 activities or 8 MB" in talk(mock)["error"][0]
+
+
+def test_a_turn_that_is_accepted_with_no_id_is_not_taken_for_the_reply():
+    mock = replying("Yes")
+
+    async def no_content(request):
+        mock.answer(mock.calls[-1])
+        return web.Response(status=204)
+
+    mock.interfere = faults.only(lambda call: b'"from"' in call.body, faults.always(no_content))
+
+    assert talk(mock)["response"][0] == "Yes"
+
+
+def test_a_token_of_absurd_length_is_refused():
+    mock = DirectLineMock(interfere=faults.first(faults.reply(200, {"token": "a-" * 100_000})))
+
+    assert "wrong shape" in talk(mock)["error"][0]

@@ -56,11 +56,16 @@ def test_scores_are_points_and_entities_are_checked_by_value():
         {"result": "failintent"},
         {"result": "successintent", "finalResolver": {}},
         answering("failintent", ["book"]),
+        answering("unsure", ["book"]),
         answering(winners=["Default Fallback Intent"]),
     ],
 )
 def test_every_way_to_say_no_intent(response):
     assert intents(run_on(KoreMock(lambda text: response))) == [None]
+
+
+def test_a_success_with_no_resolver_names_its_task():
+    assert intents(run_on(KoreMock(lambda text: {"result": "successintent", "task": "book"}))) == ["book"]
 
 
 def test_several_winners_are_a_tie():

@@ -5,7 +5,8 @@ import pytest
 
 import nlu_batch_widgets as nbw
 from tests.mocks import OpenAIMock, faults
-from tests.targets.live import error_from, intents, run_on
+from tests.mocks.openai import ending
+from tests.targets.live import error_from, intents, run_on, talk
 
 
 def saying(intent="book", *mentions):
@@ -119,3 +120,28 @@ def test_a_suite_without_names_is_refused_before_any_call():
         run_on(mock, {"sing": "None"})
 
     assert mock.calls == []
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<think>Perhaps no.</think>\n\nYes",
+        [{"type": "thinking", "thinking": [{"text": "Perhaps no."}]}, {"type": "text", "text": "Yes"}],
+    ],
+)
+def test_a_models_thinking_is_no_part_of_its_answer(content):
+    assert talk(OpenAIMock(agent=lambda messages: ending("stop", content)))["response"][0] == "Yes"
+
+
+def test_half_an_answer_that_ends_in_an_error_is_no_answer_and_is_not_sent_again():
+    mock = OpenAIMock(agent=lambda messages: ending("error", "The fee is") | {"error": {"message": "Lost"}})
+
+    said = talk(mock)
+
+    assert "Lost" in said["error"][0] and pd.isna(said["response"][0])
+    assert len(mock.calls) == 1
+
+
+@pytest.mark.parametrize("fault", [faults.reply(200, {"error": {"code": 502}}), faults.reply(409)])
+def test_a_label_is_asked_for_again_after_a_passing_fault(fault):
+    assert intents(run_on(OpenAIMock(interfere=faults.first(fault)))) == ["book"]

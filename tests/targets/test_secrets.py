@@ -151,3 +151,17 @@ def test_variables_are_hidden_only_if_named_like_secrets(monkeypatch):
     hidden = without_secrets(f"{quote(KEY)} hunter22 swedish 100 postgres://me:p@ss@db/x")
 
     assert hidden == "[hidden] [hidden] swedish 100 postgres://me:[hidden]@db/x"
+
+
+def test_only_the_owner_is_told_a_bots_address_and_settings(tmp_path):
+    workspace = nbw.Workspace(tmp_path)
+    refusal = faults.reply(401, "127.0.0.1 does not know you")
+    with RasaMock(interfere=faults.always(refusal)) as mock, pytest.raises(nbw.TargetError) as raised:
+        workspace.run(flights(20), nbw.targets.Rasa(mock.url))
+
+    own, seen = (view.load_run(raised.value.run.id) for view in (workspace, workspace.for_visitors()))
+
+    for message in (own.stop_reason, own.predictions["error"][0]):
+        assert mock.url in message and "--auth-token" in message
+    for message in (seen.stop_reason, *seen.predictions["error"].dropna()):
+        assert "401" in message and "127.0.0.1" not in message and "--auth-token" not in message

@@ -40,7 +40,7 @@ def test_offsets_survive_leading_spaces_emoji_and_accents(mock):
 def test_a_200_that_is_not_an_answer_is_an_error(mock, body):
     error = error_from(mock(interfere=faults.always(faults.reply(200, body))))
 
-    assert "wrong shape" in error or "not JSON" in error
+    assert any(words in error for words in ("wrong shape", "not JSON", "an error: busy"))
 
 
 def test_an_empty_kore_response_is_an_error():
@@ -68,7 +68,7 @@ def test_an_empty_kore_response_is_an_error():
         (
             JsonMock(interfere=faults.always(faults.reply(404, "<style>p{}</style><p>No such <b>page</b>"))),
             {},
-            ["404 Not Found: No such page. Check url"],
+            ["404 Not Found: No such page. To fix: Check url"],
         ),
     ],
 )
@@ -93,8 +93,8 @@ def test_a_fault_in_the_settings_stops_the_run_with_its_cause_and_fix(mock, sett
         (lambda: Rasa(URL, token="a", token_env="A"), "not both"),
         (lambda: Rasa(URL, token="two\nlines"), "line break"),
         (lambda: Rasa(URL, version="draft"), '"development" or "published"'),
-        (lambda: Rasa(URL, concurrency=0), "from 1 up"),
-        (lambda: Rasa(URL, concurrency=True), "from 1 up"),
+        (lambda: Rasa(URL, concurrency=0), "from 1 to 1,000"),
+        (lambda: Rasa(URL, concurrency=True), "from 1 to 1,000"),
         (lambda: Rasa(URL, rate="fast"), "calls a second"),
         (lambda: Rasa(URL, rate=float("nan")), "calls a second"),
         (lambda: Rasa(URL, timeout=-1), "seconds"),

@@ -88,13 +88,13 @@ def _citations(message: Activity) -> list[dict[str, Any]]:
 
 
 def _steps(activities: list[Activity]) -> Iterator[Any]:
-    """Yield the topics and tools that Copilot Studio started, as in the end of `bot.topic.Refund`."""
+    """Yield the topics and tools that Copilot Studio started, by every name that a suite may give them."""
     events = [(each.name, each.value_type, each.value) for each in activities if isinstance(each.value, dict)]
     tools = [tool for *_, value in events for tool in _tables(value.get("toolDefinitions"))]
     for *kinds, value in events:
         if "DynamicPlanStepTriggered" in kinds and isinstance(step := value.get("taskDialogId"), str):
             yield from (tool.get("displayName") for tool in tools if tool.get("schemaName") == step)
-            yield step.rpartition(".")[2]
+            yield from (step.rpartition(".")[2], step)
 
 
 def _tables(items: Any) -> list[dict[str, Any]]:

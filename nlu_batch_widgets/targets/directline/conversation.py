@@ -5,11 +5,18 @@ import math
 from time import monotonic
 from typing import Any, NamedTuple
 
+import msgspec
+
+from ...errors import advised
 from ...prediction import Prediction
 from ..base import CallError, Failure
+from ..web.connection import LARGEST_REPLY
 from ..web.turns import after_arrival, persistently
 from .activities import Account, Activity, answer_in
 from .line import Line
+
+MOST_ACTIVITIES = 1_000
+"""In one reply. Together they may be as large as one reply of any other service."""
 
 
 class Manners(NamedTuple):
@@ -25,7 +32,7 @@ class Conversation:
         self._pace = line.connection.pace
         self._sent: list[str | None] = []
         self._seen: set[str | None] = set()
-        self._has_ended = False
+        self._has_ended, self._text = False, ""
 
     async def open(self) -> None:
         """Start the conversation, and let the greeting go by."""
@@ -37,7 +44,7 @@ class Conversation:
     async def say(self, text: str) -> Prediction:
         if self._has_ended:
             raise CallError(Failure("Not sent, because the agent had ended the conversation.", "ended"))
-        started, safe_to_retry = monotonic(), self._manners.safe_to_retry
+        started, safe_to_retry, self._text = monotonic(), self._manners.safe_to_retry, text
         await self._send({"type": "message", "text": text}, safe_to_retry=safe_to_retry)
         with after_arrival(safe_to_retry=safe_to_retry):
             reply, last_words = await self._listen(started, needs_words=True)
@@ -52,12 +59,16 @@ class Conversation:
     async def _listen(self, started: float, *, needs_words: bool) -> tuple[list[Activity], float]:
         """Return the agent's reply, and when its last message was seen."""
         deadline = started + (self._pace.timeout or math.inf)
-        heard: list[Activity] = []
+        heard, size = list[Activity](), 0
         last_sign = last_words = monotonic()
         while True:
             asked = monotonic()
             page = await self._new_activities()
             heard += page
+            size += len(msgspec.json.encode(page))
+            if len(heard) > MOST_ACTIVITIES or size > LARGEST_REPLY:
+                most = f"{MOST_ACTIVITIES:,} activities or {LARGEST_REPLY // 2**20} MB"
+                raise CallError(Failure(f"The agent sent more than {most} in one reply.", "endless"))
             reply, now = self._reply_among(heard), monotonic()
             may_end = not needs_words or any(each.says_something for each in reply)
             if page:
@@ -95,6 +106,8 @@ class Conversation:
             bool(activity.id and activity.id in self._sent)
             or sender.id == self._user
             or sender.role == "user"
+            # A turn that was given no id is known only by its words.
+            or (self._sent[-1:] == [None] and activity.text == self._text and not activity.reply_to_id)
         )
 
     def _unfinished(self, *, has_spoken: bool) -> CallError:
@@ -102,7 +115,7 @@ class Conversation:
         if self._has_ended:
             return CallError(Failure("The agent ended the conversation with no reply.", "no reply"))
         if has_spoken:
-            message = f"The agent was still sending after {seconds}. Raise timeout, or lower quiet."
-            return CallError(Failure(message, "endless"))
-        message = f"The agent sent no reply within {seconds}. Check that it is published, or raise timeout."
-        return CallError(Failure(message, "no reply", retry=True))
+            fault, fix = f"The agent was still sending after {seconds}.", "Raise timeout, or lower quiet."
+            return CallError(Failure(advised(fault, fix), "endless"))
+        fault, fix = f"The agent sent no reply within {seconds}.", "Publish it, or raise timeout."
+        return CallError(Failure(advised(fault, fix), "no reply", retry=True))

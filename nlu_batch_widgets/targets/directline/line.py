@@ -1,18 +1,20 @@
 """The calls of one Direct Line conversation, with the token that belongs to it."""
 
 from time import monotonic
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from ..web.connection import Connection
 from ..web.settings import below
 from .activities import Activity
 
+LONGEST_TOKEN = 16_384
+
 
 class Grant(Struct):
-    token: str | None = None
+    token: Annotated[str, Meta(max_length=LONGEST_TOKEN)] | None = None
     expires_in: float | None = None
     conversation: str | None = field(name="conversationId", default=None)
 
@@ -27,7 +29,8 @@ class _Page(Struct):
 
 
 GRANT = msgspec.json.Decoder(Grant)
-_RECEIPT, _PAGE = msgspec.json.Decoder(_Receipt), msgspec.json.Decoder(_Page)
+_RECEIPT: msgspec.json.Decoder[_Receipt | None] = msgspec.json.Decoder(_Receipt | None)
+_PAGE = msgspec.json.Decoder(_Page)
 _USUAL_LIFE = 1_800
 
 
@@ -44,10 +47,11 @@ class Line:
         self._url = below(self.connection.endpoint.url, f"/conversations/{grant.conversation}/activities")
 
     async def send(self, activity: dict[str, Any], *, safe_to_retry: bool) -> str | None:
-        """Return the id that the activity was given."""
+        """Return the id that the activity was given. A 204 gives none."""
         headers = await self._fresh_headers()
         connection = self.connection.for_turns(safe_to_retry=safe_to_retry)
-        return (await connection.call(activity, _RECEIPT, url=self._url, headers=headers)).id
+        receipt = await connection.call(activity, _RECEIPT, url=self._url, headers=headers)
+        return receipt.id if receipt else None
 
     async def read(self) -> list[Activity]:
         """Return the next page of activities, ours among them."""

@@ -1,8 +1,8 @@
 """The one place where HTTP is spoken. Whatever goes wrong leaves here as a `CallError` without secrets."""
 
-import os
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from http import HTTPStatus
 from http.client import responses
 from typing import Any, TypeVar
 
@@ -10,6 +10,7 @@ import aiohttp
 import msgspec
 from yarl import URL
 
+from ...errors import advised
 from ..base import CallError, Failure, Pace
 from ..secrets import HIDDEN
 from .endpoint import Endpoint
@@ -102,6 +103,7 @@ class Connection:
                 # The original error holds the address and the headers, so it is not passed on.
                 raise self._unreachable(error) from None
             if response.status < 300:
+                content = b"null" if response.status == HTTPStatus.NO_CONTENT else content
                 return self._decoded(content, shape, holds_secret=holds_secret)
             if response.status >= 400:
                 raise self._refused(response, content)
@@ -165,8 +167,8 @@ class Connection:
         same_server = (there.scheme, there.host, there.port) == (url.scheme, url.host, url.port)
         if same_server and response.status in (307, 308) and self.endpoint.follows_redirects:
             return there.with_user(url.user).with_password(url.password) if url.user else there
-        fix = Diagnosis("It was not followed. If the bot is there, set url to that address.", systemic=True)
-        raise self._error("redirect", f"answered {response.status}, a redirect to {shown}", fix)
+        fix = Diagnosis(f"It is a redirect to {shown}. If the bot is there, set url to that.", systemic=True)
+        raise self._error("redirect", f"answered {response.status}, a redirect that was not followed", fix)
 
     def _unreachable(self, error: Exception) -> CallError:
         if isinstance(error, _NEVER_SENT):
@@ -195,7 +197,11 @@ class Connection:
         fix, retry, throttled, wait, systemic = diagnosis
         if retry and may_have_acted and not endpoint.safe_to_retry:
             fix, retry = f"{fix} {_NOT_RESENT}", False
-        message = f"{endpoint.label} at {endpoint.place} {fault.rstrip('.')}. {fix}"
+        # Error pages and certificate errors name the host. One with no dot may well be an ordinary word.
+        if "." in (host := endpoint.url.host or ""):
+            fault = fault.replace(host, "its host")
+        fix += f" The address was {endpoint.place}"
+        message = advised(f"{endpoint.label} {fault.rstrip('.')}.", fix)
         return CallError(Failure(message, kind, retry, throttled, wait, systemic))
 
 
@@ -214,5 +220,7 @@ def _why_not_connected(error: Exception, *, through_proxy: bool) -> tuple[str, s
     if isinstance(error, aiohttp.ClientConnectorDNSError):
         return "the host's name is unknown", fix
     if isinstance(error, aiohttp.ClientConnectorError):
-        return os.strerror(error.errno).lower() if error.errno else "the connection failed", fix
+        # Windows has error numbers of its own, which `os.strerror` gets wrong.
+        is_refused = isinstance(error.os_error, ConnectionRefusedError)
+        return "connection refused" if is_refused else "the connection failed", fix
     return "connecting timed out", fix

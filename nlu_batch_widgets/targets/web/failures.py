@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from ...errors import printable
 from ...prediction import optional_text
+from ..base import LONGEST_WAIT
 from ..secrets import Secrets
 
 _LONGEST_QUOTE = 300
@@ -42,10 +43,9 @@ class Diagnosis(NamedTuple):
 
 def usual_diagnosis(refusal: Refusal) -> Diagnosis:
     status = refusal.status
-    if status == 429 and (refusal.wait or 0) > _HOUR:
-        return Diagnosis(
-            f"It asks for a wait of {(refusal.wait or 0) / _HOUR:.1f} hours: resume then.", True, True
-        )
+    if status in (429, 503) and (wait := refusal.wait or 0) > LONGEST_WAIT:
+        hours = f"{wait / _HOUR:.1f} hours" if wait < 1_000 * _HOUR else "more than a month"
+        return Diagnosis(f"It asks for a wait of {hours}: resume then.", retry=True, throttled=status == 429)
     if status == 429:
         return Diagnosis("It is being asked too quickly: lower rate or concurrency.", True, throttled=True)
     if status in (401, 403):

@@ -1,20 +1,17 @@
 """The settings that every live target has, and the steps that they share."""
 
 import inspect
-import math
 import warnings
 from abc import abstractmethod
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar, Literal, TypedDict
-
-from msgspec import Meta
+from typing import Any, ClassVar, Literal, TypedDict
 
 from ...errors import TargetError
 from ...prediction import Prediction
 from ...suite import Suite
-from ..base import Ask, Context, Pace, Rate, Service
+from ..base import PACE_SETTINGS, Ask, Context, Pace, Service, checked_pace
 from .connection import Connection, connected
 from .endpoint import Endpoint
 from .settings import checked, optional, reject_unknown
@@ -35,15 +32,8 @@ class Common(TypedDict, total=False):
     retries: int
 
 
-_RULES: dict[str, tuple[Any, str]] = {
-    "version": (Literal["development", "published"], '"development" or "published"'),
-    "intents": (tuple[str, ...], "a list of names"),
-    "entities": (tuple[str, ...], "a list of names"),
-    "concurrency": (Annotated[int, Meta(ge=1)], "a whole number from 1 up"),
-    "rate": (Annotated[float, Meta(gt=0)], "a number of calls a second, above 0"),
-    "timeout": (Annotated[float, Meta(gt=0, le=86_400)], "a number of seconds, above 0 and up to a day"),
-    "retries": (Annotated[int, Meta(ge=0)], "a whole number from 0 up"),
-}
+_VERSION = Literal["development", "published"], '"development" or "published"'
+_NAMES = tuple[str, ...], "a list of names"
 
 
 class WebService(Service):
@@ -61,17 +51,16 @@ class WebService(Service):
     def __init__(self, common: Mapping[str, Any]) -> None:
         own = [name for name in inspect.signature(type(self)).parameters if name != "common"]
         reject_unknown(type(self).__name__, common, [*own, *Common.__annotations__])
-        given: dict[str, Any] = {
-            name: checked(name, common[name], *rule)
-            for name, rule in _RULES.items()
-            if common.get(name) is not None
-        }
-        self.name = optional("name", common.get("name")) or type(self).__name__
-        self.version = given.pop("version", "development")
-        self.intents, self.entities = given.pop("intents", ()), given.pop("entities", ())
-        if rate := given.pop("rate", None):
-            given["rates"] = (Rate(rate),) if math.isfinite(rate) else ()
-        self.pace = self.usual_pace._replace(**given)
+        given = {name: value for name, value in common.items() if value is not None}
+        self.name = optional("name", given.get("name")) or type(self).__name__
+        self.version = checked("version", given.get("version", "development"), *_VERSION)
+        self.intents = checked("intents", given.get("intents", ()), *_NAMES)
+        self.entities = checked("entities", given.get("entities", ()), *_NAMES)
+        try:
+            pace = checked_pace(**{name: given.get(name) for name in PACE_SETTINGS})
+        except ValueError as error:
+            raise TargetError(f"The setting {error}") from None
+        self.pace = self.usual_pace.changed(pace)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r} ({self.version}) at {self.endpoint.place}>"
