@@ -158,6 +158,7 @@ def scratch(tmp_path, monkeypatch):
     return tmp_path / "scratch"
 
 
+@pytest.mark.posix
 def test_a_run_outlives_its_tab_and_the_app_and_the_next_start_shows_it_finished(tmp_path, scratch):
     (tmp_path / "nlu-batch.toml").write_text("[targets.bot]\nfunction = 'bot:classify'\nconcurrency = 1")
     (tmp_path / "bot.py").write_text(WAITING_BOT)
@@ -184,6 +185,7 @@ def test_a_run_outlives_its_tab_and_the_app_and_the_next_start_shows_it_finished
     assert asked.read_text() == "hello wait bye "
 
 
+@pytest.mark.posix
 def test_a_kernel_lives_with_an_idle_tab_and_ends_when_its_tab_vanishes(scratch):
     code = """if True:
         import pathlib, socket
@@ -203,12 +205,14 @@ def test_a_kernel_lives_with_an_idle_tab_and_ends_when_its_tab_vanishes(scratch)
     assert list(scratch.iterdir()) == []
 
 
+@pytest.mark.posix
 def test_stopping_while_it_starts_is_quiet_and_leaves_nothing_behind(scratch):
     with started(COMMAND) as dashboard:
         assert stop_quietly(dashboard, signal.SIGTERM) == ""
     assert list(scratch.iterdir()) == []
 
 
+@pytest.mark.posix
 def test_a_page_that_cannot_start_says_so_and_the_terminal_says_why(tmp_path, scratch):
     (tmp_path / "ipywidgets.py").write_text("raise ImportError('a broken installation')")
     with started(COMMAND, env=os.environ | {"PYTHONPATH": str(tmp_path)}) as dashboard:

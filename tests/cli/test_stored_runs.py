@@ -76,6 +76,7 @@ def test_named_columns_need_be_in_only_one_of_the_suite_and_the_training_file(cl
     assert (misspelt.exit_code, "no column 'Gaol'" in misspelt.stderr) == (2, True)
 
 
+@pytest.mark.posix
 def test_ctrl_c_keeps_what_was_answered(cli, folder):
     (folder / "hold 2").touch()
     command = [Path(sysconfig.get_path("scripts"), "nlu-batch"), "run", "tests.csv", "--target", "rules"]

@@ -120,6 +120,7 @@ def test_several_processes_share_a_workspace_from_its_first_moment(workspace, fo
     assert workspace.runs()[["status", "asked"]].to_numpy().tolist() == [["success", 9]] * 12
 
 
+@pytest.mark.posix
 def test_a_full_disk_gives_a_clear_error_and_a_store_that_opens_and_resumes(workspace, folder):
     workspace.add_suite(numbered(400), "numbers")
     limit = (folder / ".nlu-batch" / "store.sqlite").stat().st_size + 300_000

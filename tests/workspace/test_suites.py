@@ -77,6 +77,7 @@ def test_a_name_is_never_taken_over_and_a_bad_file_makes_no_suite(workspace, sam
     assert len(workspace.suites()) == 1
 
 
+@pytest.mark.posix
 def test_the_store_is_made_on_the_first_save_for_its_owner_alone(workspace, samples):
     store = workspace.folder / ".nlu-batch"
     assert (len(workspace.runs()), len(workspace.suites()), store.exists()) == (0, 0, False)
