@@ -33,6 +33,14 @@ def found(audit, kind):
     return audit.findings[audit.findings["kind"] == kind]
 
 
+def test_a_sign_or_a_decimal_point_makes_another_utterance():
+    suite = suite_of(("+1", "agree"), ("-1", "disagree"), ("pay 3.5", "pay"), ("pay 3 5", "pay"))
+
+    summary = nbw.audit(suite).summary
+
+    assert (summary["conflict"], summary["duplicate"]) == (0, 0)
+
+
 def test_leaks_are_listed_exact_first_with_their_training_rows():
     suite = suite_of(("Where is my PARCEL?", "track"), ("something new", "track"), ("send it back", "return"))
     train = suite_of(("send it back", "return"), ("where is my parcel", "track"))
@@ -281,6 +289,6 @@ def test_findings_are_fixed_as_one_row_or_renumbered():
 
 
 def test_a_conflict_shows_how_the_other_case_is_written():
-    audit = nbw.audit(suite_of(("C++", "cpp"), ("C#", "sharp")))
+    audit = nbw.audit(suite_of(("Done!", "confirm"), ("done?", "ask")))
 
-    assert found(audit, "conflict")["message"].iloc[0].endswith("in another case, written 'C#'.")
+    assert found(audit, "conflict")["message"].iloc[0].endswith("in another case, written 'done?'.")

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from difflib import get_close_matches
 
 import regex
 
 from ...errors import counted, listed, quoted
 from ...targets.baseline.words import is_unspaced
+from ..likeness.names import closest_name
 from .kinds import KINDS, THIN_BELOW, Finding
 from .labels import Labels
 
@@ -47,7 +47,8 @@ def _unknown(labels: Labels, cases_of: dict[int, list[int]]) -> Iterator[Finding
     known = {" ".join(_words(labels.names[intent])): labels.names[intent] for intent in sorted(labels.known)}
     for intent, cases in sorted(cases_of.items(), key=lambda item: -len(item[1])):
         name = labels.names[intent]
-        nearest = next((known[each] for each in get_close_matches(" ".join(_words(name)), known, 1)), None)
+        close = closest_name(" ".join(_words(name)), known)
+        nearest = None if close is None else known[close]
         yield Finding(
             "unknown_intent",
             f"The bot has no intent {quoted(name)}, which is expected in {counted(len(cases), 'case')}."

@@ -7,6 +7,7 @@ The weights were chosen on Banking77's training split.
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 from scipy import linalg, sparse
 
 from ...frames import Array, repeat_numbers
@@ -37,13 +38,13 @@ def fits(
         meaning = _centred(embedder.vectors(texts[:cases]))
         centres = _members(intents[:cases], len(sizes)) @ meaning
     totals = _members(intents, len(sizes)) @ wording
-    totals.sort_indices()
     planes = Planes(
         [Plane(row.indices, _telling(row.data, size), 0.0) for row, size in zip(totals, sizes, strict=True)],
         wording.shape[1],
     )
+    own = _use_of_own_words(wording, intents[:cases], totals, sizes)
     for rows in np.array_split(np.arange(cases), 1 + cases * max(len(sizes), 400) // _SCORES_AT_ONCE):
-        scores = _word_use(wording[rows], intents[rows], totals, sizes, planes)
+        scores = _word_use(wording[rows], intents[rows], own[rows], planes)
         if close is not None:
             scores = (2 if embedder else 4) * scores + close[rows]
         elif centres is not None:
@@ -63,14 +64,22 @@ def _telling(totals: Array, sizes: Array) -> Array:
     return np.asarray(np.log1p(_FEATURE_GAIN * np.maximum(totals, 0) / sizes), np.float32)
 
 
-def _word_use(vectors: Matrix, intents: Array, totals: Matrix, sizes: Array, planes: Planes) -> Array:
+def _use_of_own_words(wording: Matrix, intents: Array, totals: Matrix, sizes: Array) -> Array:
+    """Return each case's score for its own intent, with what it adds to that intent taken out."""
+    scores, total = np.zeros(len(intents), np.float32), np.zeros(wording.shape[1], np.float32)
+    for intent, rows in pd.Series(intents).groupby(intents).indices.items():
+        held, vectors = totals[intent], wording[rows]
+        # What an earlier intent left in `total` is never read: these cases have only the features in `held`.
+        total[held.indices] = held.data
+        vectors.data *= _telling(total[vectors.indices] - vectors.data, sizes[intents[rows[0]]] - 1)
+        scores[rows] = np.asarray(vectors.sum(axis=1)).ravel()
+    return scores
+
+
+def _word_use(vectors: Matrix, intents: Array, own: Array, planes: Planes) -> Array:
     """Naive Bayes. Its cost grows with the number of cases, and not with its square."""
     scores = planes.scores(vectors)
-    rows = np.repeat(np.arange(len(intents)), np.diff(vectors.indptr))
-    if len(rows):
-        others = np.asarray(totals[intents[rows], vectors.indices]).ravel() - vectors.data
-        own = vectors.data * _telling(others, sizes[intents[rows]] - 1)
-        scores[np.arange(len(intents)), intents] = np.bincount(rows, own, len(intents))
+    scores[np.arange(len(intents)), intents] = own
     scores /= np.maximum(np.asarray(vectors.sum(axis=1)), 1e-6)
     return scores
 

@@ -10,7 +10,7 @@ from ...frames import Array, exploded, folded, nonempty, plain, texts
 from ...identity import utterance_keys
 from ...scoring.names import code_names
 from ...suite import Suite
-from ...targets.baseline.words import words
+from ..likeness import spelling
 
 
 class Side(NamedTuple):
@@ -52,7 +52,7 @@ class Labels:
 def _side(suite: Suite, first: Array, owners: Array, others: Array) -> Side:
     written = [text or "" for text in plain(suite.cases["text"])]
     cases = suite.cases.reset_index(drop=True)
-    keys = utterance_keys(cases.assign(text=texts([" ".join(words(text)) for text in written])))
+    keys = utterance_keys(cases.assign(text=texts(list(map(spelling.plain, written)))))
     alone = {intent: frozenset({intent} - {-1}) for intent in pd.unique(first).tolist()}
     accepted = [alone[intent] for intent in first.tolist()]
     for owner, intent in zip(owners.tolist(), others.tolist(), strict=True):

@@ -126,10 +126,11 @@ def suspect_labels(labels: Labels, reading: Reading) -> Iterator[Finding]:
     chances = np.sort(chances[doubtful])[::-1]
     suspects = doubtful[np.argsort(-doubt[doubtful], kind="stable")]
     repeats = pd.Series(np.arange(len(tests.keys))).groupby([tests.keys, tests.first]).ngroup().to_numpy()
-    repeated = np.bincount(repeats)[repeats] > 1
+    sizes, by_repeat = np.bincount(repeats), np.argsort(repeats, kind="stable")
+    starts = np.cumsum(sizes) - sizes
     for row, chance in zip(suspects, chances[chances >= _LEAST_CHANCE].tolist(), strict=False):
-        first, likely = int(reading.cases[row]), labels.names[reading.rival[row]]
-        for case in np.flatnonzero(repeats == repeats[first]).tolist() if repeated[first] else [first]:
+        repeat, likely = repeats[reading.cases[row]], labels.names[reading.rival[row]]
+        for case in by_repeat[starts[repeat] :][: sizes[repeat]].tolist():
             if reading.rival[row] not in tests.accepted[case]:
                 yield Finding(
                     "suspect_label",

@@ -1,10 +1,10 @@
 """One piece of advice, and the actions that it can name."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from ...errors import quoted
+from ..likeness.names import closest_name
 from .examples import Example
 
 ADD = "add examples"
@@ -31,8 +31,8 @@ class Step(NamedTuple):
 
 def unknown_advice(kind: str, name: str, known: Iterable[str]) -> str:
     by_lower_case = {other.lower(): other for other in known}
-    close = get_close_matches(name.lower(), by_lower_case, 1, 0.75)
+    close = closest_name(name.lower(), by_lower_case, 0.75)
     remedy = f"Add the {kind} to the bot, or correct the tests."
     if close:
-        remedy = f"If the tests mean {quoted(by_lower_case[close[0]])}, rename it there. If not, add it."
+        remedy = f"If the tests mean {quoted(by_lower_case[close])}, rename it there. If not, add it."
     return f"The training data has no such {kind}, and the bot never named it. {remedy}"
