@@ -61,6 +61,8 @@ def test_keywords_are_whole_words_in_any_case_and_script(others):
         ("30 days", "within 30\u00a0\n days", True),
         ("30 days", "within 130 days", False),
         ("5", "It costs 3.5 or 5,000", False),
+        ("you can", "No, you can’t return it", False),
+        ("Ann", "That is Ann's seat", True),
         ("5", "It costs 5.", True),
         ("C++", "We use C++17", True),
         ("$5", "Only $50", False),

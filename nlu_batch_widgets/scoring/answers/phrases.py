@@ -7,12 +7,14 @@ import regex
 
 from .words import SPACED
 
-# No phrase starts or ends between two letters, before an accent, or inside a number such as 1,000 or 3.5.
+# No phrase starts or ends between two letters, before an accent, inside a number such as 1,000 or 3.5, or
+# before the 't that turns "can" into its opposite.
 _JOINT = "|".join(
     [
         f"(?<={SPACED})(?={SPACED})",
         r"(?=[\p{Mn}\p{Mc}])(?!\p{Variation_Selector})",
         r"(?<=\d)(?=[.,]\d)|(?<=\d[.,])(?=\d)",
+        f"(?<=n)(?='t(?!{SPACED}))",
     ]
 )
 _is_joint = regex.compile(f"(?V1){_JOINT}").match
