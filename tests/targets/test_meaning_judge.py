@@ -110,6 +110,11 @@ def test_the_end_of_a_very_long_answer_is_read(judge):
     assert not verdict(judge, expected, f"{preamble} Orders that have shipped can't be cancelled.")[0]
 
 
+def test_a_runaway_answer_is_refused_before_any_model_reads_it(judge):
+    with pytest.raises(nbw.TargetError, match="too long to judge"):
+        verdict(judge, "Yes.", "No. " * 20_000)
+
+
 def test_it_pickles_without_its_models(judge):
     assert verdict(judge, "It is free.", "It costs nothing.")[0]
     pickled = pickle.dumps(judge)

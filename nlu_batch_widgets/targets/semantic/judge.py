@@ -11,6 +11,9 @@ from .claims import Comparison, Finding
 from .models import EMBEDDING_MODEL, INFERENCE_MODEL, Embedder, Inference, Source
 from .statements import statements
 
+LONGEST_ANSWER = 50_000
+"""In characters. Every sentence goes through a model, so one runaway answer could take hours."""
+
 
 class MeaningJudge:
     """Scores an English answer out of 100 for saying what was expected. 50 is the pass mark.
@@ -46,6 +49,8 @@ class MeaningJudge:
         return [Prediction(confidence=round(100 * share, 1), reason=reason) for share, reason in verdicts]
 
     def _verdict(self, exhibit: Exhibit) -> tuple[float, str]:
+        if max(len(exhibit.answer), len(exhibit.expected or "")) > LONGEST_ANSWER:
+            raise TargetError(f"An answer of more than {LONGEST_ANSWER:,} characters is too long to judge.")
         claims, said = statements(exhibit.expected or ""), statements(exhibit.answer)
         if exhibit.method not in self.methods or not claims:
             raise TargetError("MeaningJudge only does Compare meaning, which needs an expected response.")

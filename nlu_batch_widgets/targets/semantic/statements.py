@@ -57,12 +57,12 @@ def _lines(text: str) -> Iterator[str]:
             if len(cells) == len(headings):
                 yield ", ".join(f"{name}: {cell}" for name, cell in zip(headings, cells, strict=True)) + "."
             else:
-                headings = cells
+                headings = [cell[:LONGEST_STATEMENT] for cell in cells]
                 yield ", ".join(cells)
             continue
         headings = []
         if bullet := _BULLET.match(line):
             yield f"{lead_in} {line[bullet.end() :]}"
         else:
-            lead_in = _SENTENCE_END.split(line)[-1] if line.endswith(":") else ""
+            lead_in = _SENTENCE_END.split(line)[-1][-LONGEST_STATEMENT:] if line.endswith(":") else ""
             yield line
