@@ -1,5 +1,7 @@
 """`nlu-batch`. Commands import what they need when they run, so that `--help` is instant."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -35,6 +37,14 @@ def _print_any_text() -> None:
 
 
 class _Commands(click.Group):
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        """Only the installed script starts here, so the process is ours."""
+        # Collecting pandas' objects on the way out is a fifth of a short command. A user's bot may need it,
+        # to close its files.
+        if sys.argv[1:2] not in (["run"], ["serve"]):
+            atexit.register(gc.freeze)
+        return super().__call__(*arguments, **options)
+
     def invoke(self, context: click.Context) -> Any:
         _print_any_text()
         try:

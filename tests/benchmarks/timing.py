@@ -1,6 +1,7 @@
 """What every benchmark shares: the timers, and a row of the table."""
 
 import gc
+import os
 import statistics
 import subprocess
 import sysconfig
@@ -41,8 +42,11 @@ def seconds_of(action, patience=1.0, most=9):
 def process_seconds(*arguments, cwd=None, patience=1.5):
     """Time a whole process, from its start to its exit, which must be 0."""
 
+    # An installed package has its bytecode, and a checkout gets it on first use unless this is set.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+
     def call():
-        done = subprocess.run(list(map(str, arguments)), cwd=cwd, capture_output=True, check=False)
+        done = subprocess.run(list(map(str, arguments)), cwd=cwd, env=environment, capture_output=True)
         assert done.returncode == 0, done.stderr.decode("utf-8", "replace")
 
     return seconds_of(call, patience)
