@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import nlu_batch_widgets as nbw
-from tests.benchmarks.audit import with_slips
+from tests.benchmarks.quality.audit import with_slips
 
 CLEAN = [
     (text, intent)

@@ -56,6 +56,11 @@ def command_seconds(*arguments, **options):
     return process_seconds(COMMAND, *arguments, **options)
 
 
+def timed(action, *arguments):
+    start = time.perf_counter()
+    return action(*arguments), time.perf_counter() - start
+
+
 def median_seconds(action, repeats=5):
     return seconds_of(action, float("inf"), repeats)
 

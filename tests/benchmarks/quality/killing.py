@@ -1,4 +1,4 @@
-"""Kills a stored run at 20 random moments, and resumes it. Run with `python -m tests.benchmarks.killing`."""
+"""Kills a stored run at 20 random moments, and resumes it: python -m tests.benchmarks.quality.killing"""
 
 import random
 import subprocess

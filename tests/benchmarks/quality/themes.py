@@ -1,9 +1,8 @@
-"""Themes against the intents of public test sets, and a log of a million rows.
+"""Themes against the intents of public test sets.
 
-NLU_BATCH_DATA=… python -m tests.benchmarks.themes [quality] [semantic] [speed]
+NLU_BATCH_DATA=… python -m tests.benchmarks.quality.themes [quality] [semantic]
 """
 
-import io
 import os
 import sys
 from pathlib import Path
@@ -17,11 +16,8 @@ from sklearn.metrics import adjusted_mutual_info_score
 from sklearn.preprocessing import normalize
 
 import nlu_batch_widgets as nbw
-from nlu_batch_widgets.authoring.logs.masking import masked_column
 from nlu_batch_widgets.targets.semantic.models import EMBEDDING_MODEL, Embedder
-from tests.benchmarks.timing import median_seconds, show
-
-ROWS = 1_000_000
+from tests.benchmarks.timing import show
 
 
 def public(name, part):
@@ -64,33 +60,7 @@ def quality(semantic):
         show("  Ward on the in-scope rows, told how many intents", f"{peer:.3f}")
 
 
-def large_log():
-    """Nearly every row differs, and one in ten has a phone number."""
-    random, rows = np.random.default_rng(0), public("banking77", "train")
-    picked = rows.take(random.integers(len(rows), size=ROWS)).reset_index(drop=True)
-    words = pd.Series(" ".join(rows["text"]).split()).drop_duplicates()
-    phones = " +44 7700 " + pd.Series(random.integers(10**5, 10**6, ROWS)).astype("str")
-    text = picked["text"] + " " + words.take(random.integers(len(words), size=ROWS)).array
-    text += phones.where(random.random(ROWS) < 0.1, "")
-    return pd.DataFrame(
-        {"role": "user", "text": text, "intent": picked["label"], "confidence": random.random(ROWS).round(2)}
-    )
-
-
-def speed():
-    rows, kept = large_log(), []
-    content = rows.to_csv(index=False).encode()
-    for what, work in {
-        "Masking a million rows": lambda: masked_column(rows["text"]),
-        "Reading them from CSV, masking included": lambda: kept.append(nbw.load_log(io.BytesIO(content))),
-        "The successful utterances as a suite": lambda: kept[0].successful(),
-        "Themes": lambda: kept.append(nbw.find_themes(kept[0])),
-    }.items():
-        show(what, f"{median_seconds(work, 1):.1f} s")
-    show("Different questions", f"{len(kept[1].questions):,}")
-
-
 if __name__ == "__main__":
-    parts = {"quality": lambda: quality(False), "semantic": lambda: quality(True), "speed": speed}
+    parts = {"quality": lambda: quality(False), "semantic": lambda: quality(True)}
     for part in sys.argv[1:] or parts:
         parts[part]()

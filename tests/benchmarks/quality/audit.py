@@ -1,4 +1,4 @@
-"""The audit's quality and speed: python -m tests.benchmarks.audit [labels] [semantic] [clean] [scale].
+"""The audit's quality: python -m tests.benchmarks.quality.audit [labels] [semantic] [clean] [scale].
 
 It needs NLU_BATCH_DATA, and `semantic` needs the extra.
 """

@@ -1,12 +1,10 @@
-"""Near-copies and the training advice: python -m tests.benchmarks.likeness, with NLU_BATCH_DATA set.
+"""Near-copies and the training advice: python -m tests.benchmarks.quality.likeness, with NLU_BATCH_DATA set.
 
 Add `flags` to print a sample of the flags that were not planted, for labelling. Add `tuning` to use the
 training splits alone, as when a setting is chosen, and `memory` for the peak that a search allocates.
 """
 
-import itertools
 import os
-import queue
 import random
 import string
 import sys
@@ -15,14 +13,12 @@ import tracemalloc
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 import nlu_batch_widgets as nbw
 from nlu_batch_widgets.analysis.likeness import near_copies, near_groups, nearest
 from nlu_batch_widgets.analysis.likeness.spelling import plain
 from tests.analysis.planting import CHANGES, changed
 from tests.benchmarks.timing import median_seconds, show
-from tests.widgets.explorer_runs import large
 
 DATA_SETS = {
     "Banking77": "banking77/{}.csv",
@@ -108,43 +104,6 @@ def speed(texts):
             show(f"near_copies, 100,000 {name}, peak allocated", f"{peak:.0f} MB", "under 2 GB", peak < 2000)
 
 
-def clicks(texts):
-    """Time the Explorer in the kernel, with and without a search of the training data going on."""
-    ours, theirs = large_sets(texts)["varied"]
-    run = large(SIZE)
-    run.suite.cases["text"] = pd.array([*ours[1000:], *theirs[:1000]], dtype="str")
-    train = nbw.Suite(run.suite.cases.assign(text=theirs), run.suite.entities)
-    for name, given in (("without", None), ("with", train)):
-        seconds = median_seconds(lambda given=given: nbw.Explorer(run, train=given).close(), 3)
-        show(f"Explorer of 100,000, made {name} training data", f"{seconds * 1000:.0f} ms")
-    explorer, replies, thresholds = nbw.Explorer(run, train=train), queue.Queue(), itertools.count(0.1, 1e-4)
-    explorer.send = replies.put
-
-    def click():
-        time.sleep(0.3)
-        start = time.perf_counter()
-        explorer.threshold = next(thresholds)
-        return (time.perf_counter() - start) * 1000
-
-    show("A move of the threshold", f"{np.median([click() for _ in range(9)]):.0f} ms")
-    mistake = int(explorer.selection.index[0])
-    for name, question in (
-        ("leaks", "leaks"),
-        ("advice", "advice"),
-        ("leaks again", "leaks"),
-        ("a row", mistake),
-    ):
-        start, times = time.perf_counter(), []
-        explorer._handle_custom_msg({"id": "1", "training": question}, [])
-        while name in ("leaks", "advice") and replies.empty():
-            times.append(click())
-        replies.get()
-        show(f"Waiting for {name}", f"{time.perf_counter() - start:.2f} s")
-        if times:
-            figure = f"{np.median(times):.0f}, {max(times):.0f} ms"
-            show("  moves of the threshold meanwhile: median, slowest", figure, "200 ms", max(times) < 200)
-
-
 def main():
     flags, everything = [], []
     for name, pattern in DATA_SETS.items():
@@ -163,7 +122,6 @@ def main():
             print(*map(repr, pair), sep="  |  ")
     elif "tuning" not in sys.argv:
         speed(everything)
-        clicks(everything)
 
 
 if __name__ == "__main__":

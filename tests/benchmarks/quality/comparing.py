@@ -1,4 +1,4 @@
-"""How often `compare` is wrong about simulated bots, and how long it takes."""
+"""How often `compare` is wrong about simulated bots."""
 
 import sys
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import nlu_batch_widgets as nbw
-from tests.benchmarks.timing import median_seconds, show
+from tests.benchmarks.timing import show
 
 
 def pairs(size, fixed, broke, count):
@@ -15,13 +15,6 @@ def pairs(size, fixed, broke, count):
     for _ in range(count):
         kind = rng.choice(3, size, p=[fixed, broke, 1 - fixed - broke])
         yield [nbw.Run(suite, pd.DataFrame({"intent": np.where(kind == n, "x", intents)})) for n in (0, 1)]
-
-
-def speed():
-    [(a, b)] = pairs(1_000_000, 0.05, 0.05, 1)
-    a = a.take(np.random.default_rng(1).permutation(len(a)))
-    seconds = median_seconds(lambda: repr(nbw.compare(a, b)), 1)
-    show("1 million reordered cases, with the tables", f"{seconds:.2f} s", "under 3 s", seconds < 3)
 
 
 def noise():
@@ -38,6 +31,6 @@ def power():
 
 
 if __name__ == "__main__":
-    for part in (speed, noise, power):
+    for part in (noise, power):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

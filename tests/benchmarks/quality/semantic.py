@@ -1,34 +1,28 @@
-"""The semantic extra's quality and speed: python -m tests.benchmarks.semantic [meaning] [intents].
+"""The semantic extra's quality and speed: python -m tests.benchmarks.quality.semantic [meaning] [intents].
 
 The intent figures need NLU_BATCH_DATA. Times are of the CPU, so set OMP_NUM_THREADS=1 to get one core's.
 """
 
 import os
 import sys
-import time
 from pathlib import Path
 
 import pandas as pd
 
 import nlu_batch_widgets as nbw
 from nlu_batch_widgets.targets.semantic import MeaningJudge
-from tests.benchmarks.baseline import show_at_least
-from tests.benchmarks.timing import show
+from tests.benchmarks.quality.baseline import show_at_least
+from tests.benchmarks.timing import show, timed
 from tests.targets.meanings import exhibit
 from tests.targets.measures import calibration_error, in_scope_accuracy
 
-SAMPLES = Path(__file__).parent.parent / "samples"
+SAMPLES = Path(__file__).parents[2] / "samples"
 DATA_SETS = [
     ("Banking77", "banking77/{}.csv", 0.937, 0.62),
     ("CLINC150", "clinc150/{}.csv", 0.96, None),
     ("HINT3 sofmattress", "hint3/sofmattress_{}.csv", None, None),
     ("HINT3 curekart", "hint3/curekart_{}.csv", None, None),
 ]
-
-
-def timed(action, *arguments):
-    start = time.process_time()
-    return action(*arguments), time.process_time() - start
 
 
 def measure_pairs(judge, name, pairs, target=None):

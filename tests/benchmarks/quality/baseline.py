@@ -1,17 +1,15 @@
-"""Baseline's quality and speed: python -m tests.benchmarks.baseline, with NLU_BATCH_DATA set."""
+"""Baseline's quality and speed: python -m tests.benchmarks.quality.baseline, with NLU_BATCH_DATA set."""
 
 import os
-import time
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
 import nlu_batch_widgets as nbw
-from tests.benchmarks.timing import median_seconds, show
+from tests.benchmarks.timing import median_seconds, show, timed
 from tests.targets.measures import calibration_error, entity_f1, in_scope_accuracy
 
 DATA_SETS = [
@@ -21,11 +19,6 @@ DATA_SETS = [
     ("HINT3 curekart", "hint3/curekart_{}.csv", None),
     ("SNIPS", "snips/{}.json", None),
 ]
-
-
-def timed(action, *arguments):
-    start = time.perf_counter()
-    return action(*arguments), time.perf_counter() - start
 
 
 def show_at_least(what, figure, target):
@@ -81,29 +74,6 @@ def measure_one_example(name, train, test):
     show(f"{name}: one example an intent, calibration error", f"{calibration_error(test, predictions):.4f}")
 
 
-def invented_suite(cases, intents, seed):
-    """Return cases of six common words and three of their intent's ten, all made of random letters."""
-    letters = np.random.default_rng(0).choice(list("abcdefghijklmnopqrstuvwxyz"), (5000, 6))
-    vocabulary = np.array(["".join(word) for word in letters])
-    topics = np.random.default_rng(1).integers(len(vocabulary), size=(intents, 10))
-    random = np.random.default_rng(seed)
-    intent = np.arange(cases) % intents
-    common = random.zipf(1.3, (cases, 6)) % len(vocabulary)
-    own = topics[intent[:, None], random.integers(10, size=(cases, 3))]
-    texts = [" ".join(row) for row in vocabulary[random.permuted(np.hstack([common, own]), axis=1)]]
-    return nbw.Suite(pd.DataFrame({"text": texts, "intent": [f"intent {number}" for number in intent]}))
-
-
-def measure_scale(cases, intents):
-    model, training = timed(nbw.Baseline, invented_suite(cases, intents, seed=2))
-    test = invented_suite(10_000, intents, seed=3)
-    predictions, predicting = timed(model.predict, test.cases["text"].tolist())
-    name = f"{cases:,} invented cases, {intents:,} intents"
-    show(f"{name}: trained", f"{training:.1f} s")
-    show(f"{name}: predictions a second", f"{len(test) / predicting:,.0f}")
-    show(f"{name}: accuracy", f"{in_scope_accuracy(test, predictions):.4f}")
-
-
 def main():
     measure("Demo", nbw.demo.train(), nbw.demo.suite())
     if folder := os.environ.get("NLU_BATCH_DATA"):
@@ -116,7 +86,6 @@ def main():
             measure_one_example(name, train, test)
     else:
         print("Set NLU_BATCH_DATA to measure the public benchmarks too.")
-    measure_scale(100_000, 1000)
 
 
 if __name__ == "__main__":
