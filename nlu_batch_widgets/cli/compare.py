@@ -32,18 +32,13 @@ def compare(
     from ..analysis import comparison
     from ..analysis.comparison.wording import distinct
     from ..exports.comparison import comparison_text
-    from ..formats import load_run
-    from ..workspace import Workspace
-    from .results import mention_problems, scored
+    from .results import given_run, scored
 
     names, reports = [], []
     for source in sources:
-        if source.isdecimal():
-            run = Workspace(workspace).load_run(int(source))
-        else:
-            run = load_run(source, **reading)
-            mention_problems(run.suite, Path(source))
-        names.append(f"Run {source}" if source.isdecimal() else Path(source).stem)
+        path, run_id = (None, int(source)) if source.isdecimal() else (Path(source), None)
+        run = given_run(path, run_id, None, workspace, reading)
+        names.append(path.stem if path else f"Run {source}")
         reports.append(scored(run, threshold, "standard", methods))
     result: comparison.Comparison | comparison.Leaderboard
     if len(reports) > 2:

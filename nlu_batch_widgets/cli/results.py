@@ -1,4 +1,4 @@
-"""What `run` and `score` do once they have a run."""
+"""What commands do with a run: fetch it, score it, keep it and print it."""
 
 import json
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from ..analysis.gates.checking import unfinished
 from ..errors import SuiteError, counted, printable
 from ..exports.reports import GATE_WRITERS
 from ..exports.results import results_csv
+from ..formats import load_run
 from ..formats.files import write_whole
 from ..run import Run
 from ..scoring.report import Counting, Report, check_threshold, score
@@ -30,6 +31,21 @@ def mention_problems(suite: Suite, path: Path) -> None:
     if (rest := len(problems) - _PROBLEMS_SHOWN) > 0:
         more = counted(rest, "more problem")
         click.echo(printable(f"{path.name}: {more}; `nlu-batch check` lists them all."), err=True)
+
+
+def given_run(
+    path: Path | None, run_id: int | None, suite: Path | None, folder: Path, reading: dict[str, Any]
+) -> Run:
+    """Return the run that a command names: by its file, or by its number in the workspace."""
+    if path and run_id is None:
+        run = load_run(path, suite=suite, **reading)
+        mention_problems(run.suite, suite or path)
+        return run
+    if run_id is None or path or suite:
+        raise click.UsageError("Give either a RESULTS file, with or without --suite, or --run RUN.")
+    from ..workspace import Workspace
+
+    return Workspace(folder).load_run(run_id)
 
 
 def scored(run: Run, threshold: float | None, counting: Counting, methods: tuple[str, ...] = ()) -> Report:

@@ -43,9 +43,17 @@ def score(
 ) -> None:
     """Score recorded predictions. No bot is called."""
     from ..exports.reports import WRITERS
-    from ..formats import load_run, load_suite
+    from ..formats import load_suite
     from .gate import Gating
-    from .results import keep_gate_reports, keep_run, mention_problems, present, require_on_scale, scored
+    from .results import (
+        given_run,
+        keep_gate_reports,
+        keep_run,
+        mention_problems,
+        present,
+        require_on_scale,
+        scored,
+    )
 
     for out in outs:
         options.check_destination(out, path, suite, train)
@@ -57,13 +65,7 @@ def score(
         # The columns that are named are those of the results.
         training = load_suite(train, **{key: reading[key] for key in reading.keys() - _ONE_FILES})
         mention_problems(training, train)
-    if path and run_id is None:
-        run = load_run(path, suite=suite, **reading)
-        mention_problems(run.suite, suite or path)
-    elif run_id is not None and not (path or suite):
-        run = gating.workspace.load_run(run_id)
-    else:
-        raise click.UsageError("Give either a RESULTS file, with or without --suite, or --run RUN.")
+    run = given_run(path, run_id, suite, workspace, reading)
     gating.require_intents_in(run.suite)
     if advice and training is None and run.training is None:
         raise click.UsageError("--advice needs the data that trained the bot. Add --train FILE.")

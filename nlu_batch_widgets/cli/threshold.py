@@ -41,9 +41,8 @@ def threshold(
     """
     from ..analysis.thresholds import tune_threshold
     from ..analysis.thresholds.goals import Goal
-    from ..formats import load_run
     from ..formats.files import write_whole
-    from .results import mention_problems
+    from .results import given_run
 
     try:
         Goal(precision, wrong_cost)
@@ -52,15 +51,7 @@ def threshold(
     if out and out.suffix.lower() != ".csv":
         raise click.BadParameter("the curve is a table, so the name must end in .csv.", param_hint="--out")
     options.check_destination(out, path, suite)
-    if path and run_id is None:
-        run = load_run(path, suite=suite, **reading)
-        mention_problems(run.suite, suite or path)
-    elif run_id is not None and not (path or suite):
-        from ..workspace import Workspace
-
-        run = Workspace(workspace).load_run(run_id)
-    else:
-        raise click.UsageError("Give either a RESULTS file, with or without --suite, or --run RUN.")
+    run = given_run(path, run_id, suite, workspace, reading)
     tuning = tune_threshold(run, precision=precision, wrong_cost=wrong_cost, seed=seed)
     if out:
         write_whole(out, tuning.curve.to_csv(index=False).encode())
