@@ -44,7 +44,7 @@ def parsed_json(source: "Source") -> Any:
 
 
 def _parsed_carefully(source: "Source") -> Any:
-    text, values, lines = source.utf8.decode(), [], []
+    text, values, lines = source.utf8.decode(), list[Any](), []
     decoder = json.JSONDecoder(object_pairs_hook=_object)
     position, counted_to, line = _skip_spaces(text, 0), 0, 1
     while position < len(text):

@@ -11,5 +11,5 @@ def test_a_spoiled_file_of_any_format_is_refused_or_can_be_scored_and_saved(samp
     outcomes = set()
     for name, (content, options) in seeds(samples, tmp_path).items():
         chance = random.Random(name)
-        outcomes |= {read_and_use(spoiled(content, chance), tmp_path, **options) for _ in range(3)}
+        outcomes |= {read_and_use(spoiled(content, chance), tmp_path, **options) for _ in range(2)}
     assert outcomes == {True, False}

@@ -7,6 +7,7 @@ import jsonschema
 import pytest
 from hypothesis import given, settings
 
+import nlu_batch_widgets as nbw
 from nlu_batch_widgets.formats.native import suite_json
 from tests.formats.strategies import assert_same_suite, suites
 from tests.formats.support import covered, pairs, refusal, rows, run_of, suite_of
@@ -72,3 +73,10 @@ def test_reading_valid_files_imports_no_other_formats_libraries(samples):
     names = ("kore_suite.json", "luis_inclusive_ends.json", "ten_predictions.csv", "run_version_1.nlurun")
     command = [sys.executable, "-c", script, *(samples / name for name in names)]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip() == ""
+
+
+def test_labels_stay_with_their_cases_when_rows_were_sorted_by_hand_before_saving(tmp_path):
+    suite = suite_of('text,intent,entities\ntea,a,"[[0, 3, ""Drink""]]"\nbun,b,\n')
+    suite.cases = suite.cases.sort_values("text")
+    suite.save(tmp_path / "sorted.json")
+    assert covered(nbw.load_suite(tmp_path / "sorted.json")) == [("Drink", "tea")]

@@ -11,7 +11,7 @@ from ...errors import Problem, SuiteError
 from ...frames import conform
 from ...suite import PROBLEM_COLUMNS, Suite
 from ..files import write_whole
-from ..loading import collector_paused
+from ..loading import collector_paused, rechecked
 from ..source import Source
 from .export import Export
 from .registry import Writer, writer_for
@@ -36,6 +36,7 @@ def save_suite(
 ) -> pd.DataFrame:
     """Do what `Suite.save` says. `say` gets the file's name and any problems, before it is written."""
     file = Path(path)
+    suite = suite if suite.has_its_first_rows else rechecked(suite)
     writer = writer_for(file, format, suite)
     export, content = written(suite, writer, file.name)
     losses = [problem for problem in export.problems if problem.severity == "error"]
