@@ -6,7 +6,7 @@ from typing import Any
 from ..formats import load_suite
 from ..formats.source import Readable
 from ..suite import Suite
-from .logs.columns import refusal_of_a_log, sign_of_a_log
+from .logs.signs import refuse_a_log
 
 RECALL_ONLY = (
     "The bot was trained on these utterances, so a run measures how well it recalls its training data, not "
@@ -21,8 +21,7 @@ def training_suite(train: Suite | Readable, **reading: Any) -> Suite:
         train: A suite, or anything that `load_suite` reads with the options in `reading`.
     """
     suite = train if isinstance(train, Suite) else load_suite(train, **reading)
-    samples = {str(name): list(map(str, cells.dropna())) for name, cells in suite.cases.head(100).items()}
-    if suite is not train and (heading := sign_of_a_log(samples)):
-        raise refusal_of_a_log(suite.name, heading)
+    if suite is not train:
+        refuse_a_log(suite.name, suite)
     suite.require_labels()
     return replace(suite, name=f"Training recall of {suite.name[:160]}", description=RECALL_ONLY, revision="")

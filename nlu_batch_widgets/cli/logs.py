@@ -34,7 +34,7 @@ _LOG_OPTIONS = (
     click.option(
         "--mask/--no-mask",
         default=True,
-        help="Mask e-mail addresses, phone and card numbers.  [default: mask]",
+        help="Mask personal details.  [default: mask]",
     ),
     options.encoding,
     options.sheet,

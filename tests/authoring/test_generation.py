@@ -27,6 +27,16 @@ def handbook(folder, sections):
     return path
 
 
+def test_the_model_is_shown_no_personal_details(mock):
+    number = {"name": "digits", "start": 14, "end": 22}
+    case = {"text": "ring +44 7700 900 1234 or kim@example.com", "intent": "call", "entities": [number]}
+
+    nbw.Generator(model_at(mock), travel().edited(add=[case]), progress=False).utterances("call", count=1)
+
+    shown = shown_to(mock)[0]
+    assert (shown["examples"], shown["entities"]) == (["ring [phone] or [email]"], {"digits": []})
+
+
 def test_every_intent_gets_its_count_in_many_styles_and_with_labels_placed_by_us(mock):
     made = generator(mock)
     batch = made.utterances(count=12)

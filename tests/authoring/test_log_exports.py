@@ -70,3 +70,35 @@ def test_meaning_groups_questions_that_share_no_words(semantic):
 
     groups = {frozenset(themes.members(theme)["text"]) for theme in themes.frame["theme"]}
     assert groups == {frozenset(parcels), frozenset(passwords)}
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "text\nhello\nring me on 555 010 4477",
+        "text,intent,timestamp\nwrite to kim@example.com,contact,1700000000",
+        "text,intent,confidence\nmy name is Kim Lee,greet,0.9",
+        "text,intent,session,email\nhello,greet,1,kim@example.com",
+        "text,intent,speaker\nhello,greet,user\nhi,greet,bot",
+    ],
+)
+def test_a_log_is_not_stored_as_a_suite(tmp_path, log):
+    (tmp_path / "chats.csv").write_text(log)
+    workspace = nbw.Workspace(tmp_path)
+
+    with pytest.raises(nbw.SuiteError, match="looks like a conversation log") as refusal:
+        workspace.add_suite(tmp_path / "chats.csv")
+
+    assert (len(workspace.suites()), "kim" in str(refusal.value).lower()) == (0, False)
+    workspace.add_suite(nbw.load_suite(tmp_path / "chats.csv"))
+    assert workspace.original("chats") is None
+
+
+@pytest.mark.parametrize(
+    "suite",
+    ["text,intent\ncall 555 010 4477,dial", "text,intent,timestamp\nhello,greet,1700000000", "text\nhi"],
+)
+def test_one_sign_of_a_log_does_not_keep_a_suite_out(tmp_path, suite):
+    (tmp_path / "tests.csv").write_text(suite)
+
+    assert len(nbw.Workspace(tmp_path).add_suite(tmp_path / "tests.csv")) == 1

@@ -31,7 +31,7 @@ def test_successful_utterances_are_folded_masked_and_marked_as_the_bots_own():
 
     assert (len(log), log.summary["successful"], len(suite)) == (20, 13, 12)
     assert log.rule == "A turn is successful if the bot recognised an intent and 'outcome' is 'success'."
-    assert log.masked == {"email": 1, "phone": 1, "card": 1}
+    assert log.masked == {"email": 1, "phone": 1, "card": 1, "account": 0, "address": 0, "name": 0}
     assert suite.cases.loc[0, ["text", "intent", "count", "labelled_by"]].tolist() == [
         "Where is my parcel?",
         "track_parcel",

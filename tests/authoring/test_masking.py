@@ -25,6 +25,7 @@ PERSONAL = {
     "[card]": "4111111111111111|4111 1111 1111 1111|4111-1111-1111-1111|4111.1111.1111.1111|3782 822463 10005"
     "|4111, 1111, 1111, 1111|٤١١١ ١١١١ ١١١١ ١١١١|4111  1111  1111  1112|4111 2019 2020 1111"
     "|4111+1111+1111+1111",
+    "[account]": "GB29 NWBK 6016 1331 9268 19|DE89370400440532013000",
 }
 HARMLESS = (
     "2025-03-01|01/03/2025|1.3.2025|01-03-25|2025-03-01 09:30:15|2025-03-01T09:30:15.123Z"
@@ -34,6 +35,8 @@ HARMLESS = (
     "|2025-03-01 2025-03-05|٢٠٢٥/٠٣/٠١|1,234,567,890|(2025-03-01)|2025-03-01T09:30:15+01:00"
     "|20250301|2025 03 01|March 15 2025 10 am|01 03 2025|1500000"
     "|ORD-1234567|#1234567|ticket number is 1234567"
+    "|2500000000 VND|100 000 000|100000-200000|75000000 yen|a salary of 1234567"
+    "|2 tickets for the high street|a 3 hour drive|my name is misspelled|my name is not on it|I am Sorry"
 )
 EXAMPLES = [(typed, word) for word, all_typed in PERSONAL.items() for typed in all_typed.split("|")]
 SEEDED = settings(max_examples=150, derandomize=True, deadline=None)
@@ -75,11 +78,26 @@ def test_dates_times_prices_and_short_numbers_stay():
         ("555 010 4477 20 euros", "[phone] 20 euros"),
         ("07700 900123 10am", "[phone] 10am"),
         ("call about 1 000 000", "call about 1 000 000"),
+        ("use four one five five five five zero one three two", "use [phone]"),
+        ("to Flat 3, 45 Elm Rd, Leeds LS1 4AP by noon", "to [address] by noon"),
+        ("it's 350 5th Ave, Apt 4B", "it's [address]"),
+        ("12 rue de la Paix, Hauptstraße 5 or Calle Mayor 15", "[address], [address] or [address]"),
+        ("zip code 94107", "zip code [address]"),
+        ("hi, my name is john smith and I need help", "hi, my name is [name] and I need help"),
+        ("Mrs. Van der Berg is at 7 Acacia Close", "Mrs. [name] is at [address]"),
+        ("I'm Priya Raman, on 555 010 4477", "I'm [name], on [phone]"),
         ("a@example.com,b@example.com", "[email],[email]"),
     ],
 )
 def test_neighbours_are_told_apart(typed, expected):
-    assert mask(typed) == expected
+    assert [mask(typed), *as_logged([typed])] == [expected, expected]
+
+
+@pytest.mark.parametrize("unit", ["straße", "ﬁ", "a-", "1 Aa ", "Mr ", "a dot ", "1,"])
+def test_the_longest_lines_do_not_make_the_patterns_backtrack(unit):
+    text = unit * (20_000 // len(unit))
+
+    assert mask(f"{text} @ ! kim@example.com").endswith("! [email]")
 
 
 @st.composite

@@ -11,6 +11,7 @@ import numpy as np
 from ...errors import SuiteError, quoted
 from ...frames import folded
 from ...suite import Suite
+from ..logs.masking import mask, personal_spans
 
 Named: TypeAlias = Sequence[str] | Mapping[str, str]
 """Names, or each name with a description."""
@@ -40,7 +41,10 @@ def described(named: Named | str) -> dict[str, str]:
 
 
 class Examples:
-    """The intents and entities of a suite and its training data, to show a model."""
+    """The intents and entities of a suite and its training data, to show a model.
+
+    Utterances are often real users' words, so the model gets none of the personal details in them.
+    """
 
     def __init__(self, suites: Sequence[Suite], bot: Bot) -> None:
         self._suites, self._bot = suites, bot
@@ -82,7 +86,7 @@ class Examples:
         for suite in self._suites:
             rows = self._rows(suite, intent).tolist()
             texts += suite.cases["text"].take(random.Random(0).sample(rows, min(count, len(rows)))).tolist()
-        return [text[:_LONGEST_EXAMPLE] for text in texts]
+        return [mask(text)[:_LONGEST_EXAMPLE] for text in texts]
 
     def entities_of(self, intent: str) -> dict[str, dict[str, Any]]:
         """Return the entities that go with an intent, by the name that the model is to use for each."""
@@ -97,8 +101,9 @@ class Examples:
                 kind = {"name": name, "role": role, "examples": []}
                 kind = found.setdefault(f"{name}:{role}" if role else name, kind)
                 if isinstance(label["start"], int):
-                    words = suite.cases["text"].iat[label["case"]][label["start"] : label["end"]]
-                    kind["examples"].append(words[:_LONGEST_EXAMPLE])
+                    text, start, end = suite.cases["text"].iat[label["case"]], label["start"], label["end"]
+                    if not any(span.start < end and start < span.end for span in personal_spans(text)):
+                        kind["examples"].append(text[start:end][:_LONGEST_EXAMPLE])
         if not has_cases:
             for name, about in described(self._bot.entities).items():
                 found[name] = {"name": name, "role": None, "examples": [about] * bool(about)}

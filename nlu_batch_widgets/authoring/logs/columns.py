@@ -37,95 +37,32 @@ ROLES = {
     "session": ("session sessionid conversation conversationid chatid dialogid threadid", "senderid userid"),
     "time": ("timestamp datetime createdat createdon sentat ts eventtime", "time"),
 }
-USERS = frozenset(
-    [
-        "user",
-        "enduser",
-        "customer",
-        "human",
-        "visitor",
-        "client",
-        "caller",
-        "guest",
-        "member",
-        "inbound",
-        "incoming",
-        "in",
-        "usermessage",
-    ]
+
+
+def _words(spaced: str) -> frozenset[str]:
+    return frozenset(spaced.split())
+
+
+USERS = _words(
+    "user enduser customer human visitor client caller guest member inbound incoming in usermessage"
 )
-OTHERS = frozenset(
-    [
-        "bot",
-        "chatbot",
-        "assistant",
-        "agent",
-        "virtualagent",
-        "liveagent",
-        "humanagent",
-        "operator",
-        "system",
-        "tool",
-        "function",
-        "ai",
-        "model",
-        "developer",
-        "outbound",
-        "outgoing",
-        "out",
-        "botmessage",
-        "action",
-        "slot",
-    ]
+OTHERS = _words(
+    "bot chatbot assistant agent virtualagent liveagent humanagent operator system tool function ai model "
+    "developer outbound outgoing out botmessage action slot"
 )
-YES = frozenset(["true", "yes", "y", "t", "1"])
-NO = frozenset(["false", "no", "n", "f", "0"])
-SUCCESSES = YES | frozenset(
-    [
-        "success",
-        "successful",
-        "succeeded",
-        "ok",
-        "completed",
-        "complete",
-        "resolved",
-        "handled",
-        "fulfilled",
-        "answered",
-        "done",
-        "pass",
-        "passed",
-        "contained",
-        "matched",
-        "intentfound",
-        "200",
-    ]
+YES = _words("true yes y t 1")
+NO = _words("false no n f 0")
+SUCCESSES = YES | _words(
+    "success successful succeeded ok completed complete resolved handled fulfilled answered done pass "
+    "passed contained matched intentfound 200"
 )
-FAILURES = NO | frozenset(
-    [
-        "fail",
-        "failed",
-        "failure",
-        "error",
-        "fallback",
-        "escalated",
-        "abandoned",
-        "unresolved",
-        "unhandled",
-        "unanswered",
-        "incomplete",
-        "timeout",
-        "cancelled",
-        "canceled",
-        "dropped",
-        "dropoff",
-        "handoff",
-        "handover",
-        "nomatch",
-        "intentnotfound",
-        "unsuccessful",
-        *map(str, range(400, 600)),
-    ]
+FAILURES = (
+    NO
+    | _words(
+        "fail failed failure error fallback escalated abandoned unresolved unhandled unanswered incomplete "
+        "timeout cancelled canceled dropped dropoff handoff handover nomatch intentnotfound unsuccessful"
+    )
+    | set(map(str, range(400, 600)))
 )
 _VAGUE = {*ROLES["speaker"][-1].split(), *ROLES["outcome"][-1].split()}
 _PLAINEST_NESTED = {"confidence": "intentconfidence", "intent": "intentdisplayname", "outcome": "intentstate"}
@@ -161,7 +98,7 @@ def assign_roles(
         free = [at for at in range(len(header)) if at not in roles and _fits(role, names[at], samples[at])]
         found = [] if role in chosen else _likeliest(role, {at: header[at] for at in free})
         if role == "speaker" and role not in chosen and not found:
-            found = [at for at in free if _names_speakers(samples[at])][:1]
+            found = [at for at in free if names_speakers(samples[at])][:1]
         if len(found) > 1 and role not in ("failure", "session", "time"):
             rivals = found_names([header[at] for at in found])
             raise SuiteError(
@@ -177,29 +114,9 @@ def assign_roles(
     return roles
 
 
-def _names_speakers(samples: Sequence[str]) -> bool:
+def names_speakers(samples: Sequence[str]) -> bool:
     words = {*map(word_of, samples)} - {""}
     return bool(words & USERS and words & OTHERS) and words <= USERS | OTHERS
-
-
-def sign_of_a_log(samples: Mapping[str, Sequence[str]]) -> str | None:
-    """Given a few cells under each heading, return a heading that shows the table to be a log."""
-    having = {
-        role: [heading for heading in samples if squeezed(heading) in " ".join(ROLES[role]).split()]
-        for role in ("speaker", "session", "time")
-    }
-    speakers = [heading for heading in having["speaker"] if _names_speakers(samples[heading])]
-    return next(iter(speakers or (having["session"] and having["time"])), None)
-
-
-def refusal_of_a_log(name: str, heading: str) -> SuiteError:
-    otherwise = f"If it is no log, delete its column {quoted(heading)}."
-    remedy = Remedy(
-        "rows",
-        f"Read it with load_log or from-log, which mask them. {otherwise}",
-        f"Open it on the Logs page with Choose a log, which masks them. {otherwise}",
-    )
-    return SuiteError(f"{name} looks like a conversation log, and may hold personal details.", remedy=remedy)
 
 
 def _fits(role: str, name: str, samples: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""What users said to a bot, with nothing that tells who they were."""
+"""What users said to a bot, with their personal details masked."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,16 +14,12 @@ from ...errors import Problem, Remedy, SuiteError, counted, printable
 from ...frames import Array, rows_of_cases, texts, where
 from ...suite import Suite
 from .columns import naming
+from .masking import KINDS
 
 BOTS_OWN = (
     "The labels are the bot's own, and nobody has checked them: the suite shows what has changed since, "
     "not whether the bot is right."
 )
-_KINDS = {
-    "email": ("e-mail address", "e-mail addresses"),
-    "phone": ("phone number", ""),
-    "card": ("card number", ""),
-}
 
 
 @dataclass(eq=False, repr=False)
@@ -70,15 +66,12 @@ class Log:
 
     @property
     def masking(self) -> str:
-        """What was masked, in a sentence."""
+        """What was masked, in words."""
         if self.masked is None:
             return "Nothing was masked: any personal details are as users typed them."
-        found = [counted(number, *_KINDS[kind]) for kind, number in self.masked.items() if number]
-        return (
-            f"Masked {', '.join(found)}."
-            if found
-            else "Found no e-mail address, phone or card number to mask."
-        )
+        found = [counted(number, *KINDS[kind]) for kind, number in self.masked.items() if number]
+        said = f"Masked {', '.join(found)}." if found else "Found nothing to mask."
+        return f"{said} Many names and postal addresses are missed, so read a suite before you share it."
 
     @property
     def account(self) -> list[str]:

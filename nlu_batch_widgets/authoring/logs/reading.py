@@ -61,7 +61,7 @@ def load_log(
         min_confidence: The least confidence of a successful turn, on the log's own scale. Left out, it is
             0.7 (or 70 of 100) for a log that has no outcome, and nothing for one that has.
         none_intents: The names that mean "no intent", in place of the usual ones.
-        mask: Replace e-mail addresses, phone numbers and card numbers.
+        mask: Replace e-mail addresses, phone, card and account numbers, and evident addresses and names.
 
     Raises:
         SuiteError: If the file can't be read, or it is not clear what users said in it.

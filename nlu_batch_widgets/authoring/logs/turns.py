@@ -21,7 +21,7 @@ from .columns import NO, OTHERS, USERS, YES, word_of
 from .discretion import Discretion
 from .labels import masked_labels
 from .log import Log
-from .masking import Span, masked_column, masked_names, masked_parts
+from .masking import KINDS, Span, masked_column, masked_names, masked_parts
 from .success import Evidence, judged, says
 
 _VALUES_OFFERED, _PROBLEMS_KEPT = 12, 1_000
@@ -180,7 +180,7 @@ def log_of(
         entities=labels,
         rule=verdict.rule,
         notes=[*log.notes, *verdict.notes],
-        masked={kind: found[kind] for kind in ("email", "phone", "card")} if log.discretion.masks else None,
+        masked={kind: found[kind] for kind in KINDS} if log.discretion.masks else None,
         problems=conform(listing, PROBLEM_COLUMNS),
         outcomes=verdict.outcomes,
         none_intents=none_intents,

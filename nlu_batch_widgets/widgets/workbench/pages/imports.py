@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from ....authoring.logs.columns import refusal_of_a_log, sign_of_a_log
+from ....authoring.logs.signs import refuse_a_log
 from ....errors import Remedy, SuiteError
 from ....formats.answer_headers import ANSWER_ROLES
 from ....formats.headers import roles_for
@@ -127,13 +127,15 @@ def _as_a_visitor_may(workspace: Workspace, found: Inspection, name: str) -> Ins
             "Ask whoever runs the dashboard to allow it."
         )
         return Inspection(found.format, error=SuiteError(refusal))
-    if heading := sign_of_a_log({column.heading: column.samples for column in found.columns}):
-        return Inspection(found.format, error=refusal_of_a_log(name, heading))
+    try:
+        refuse_a_log(name, found.suite, {column.heading: column.samples for column in found.columns})
+    except SuiteError as error:
+        return Inspection(found.format, error=error.with_traceback(None))
     if found.run is not None and not (found.run.suite.has_labels or found.run.suite.tests_answers):
         advice = "Choose the suite that they were made for, or the column of expected intents."
         refusal = f"{name} has a bot's results, but nothing to compare them with."
-        error = SuiteError(refusal, remedy=Remedy("suite", advice, advice))
-        return replace(found, suite=None, run=None, error=error)
+        remedy = Remedy("suite", advice, advice)
+        return replace(found, suite=None, run=None, error=SuiteError(refusal, remedy=remedy))
     return found
 
 

@@ -34,7 +34,7 @@ export function logChoices(found, choices, choose) {
   const change = () => choose({ min_confidence: least.value ? Number(least.value) : null });
   const placeholder = has("outcome") ? "Any" : "Usual";
   const least = textInput(String(choices.min_confidence ?? ""), { type: "number", step: "any", min: 0, placeholder, change });
-  const masking = tick("Mask e-mail addresses, phone numbers and card numbers", choices.mask ?? true, {
+  const masking = tick("Mask personal details", choices.mask ?? true, {
     "data-key": "mask",
     change: () => choose({ mask: masking.input.checked }),
   });

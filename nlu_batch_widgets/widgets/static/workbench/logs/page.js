@@ -11,7 +11,7 @@ import { themesCard } from "./themes.js";
 /** @import { Page } from "../page.js" */
 /** @import { Choices, Log, Offers, Reading } from "./types.js" */
 
-const PRIVACY = "CSV, JSON Lines or Excel, up to 100 MB. The file is never stored, and e-mail addresses, phone numbers and card numbers are masked.";
+const PRIVACY = "CSV, JSON Lines or Excel, up to 100 MB. The file is never stored, and e-mail addresses and phone, card and account numbers are masked, as are evident names and postal addresses.";
 
 /** @param {Page} page */
 export async function logsPage(page) {
