@@ -40,8 +40,15 @@ USUAL_PORT = 8900
     type=click.IntRange(1, 7 * 24 * 3600),
     help="The seconds that a batch may run before it fails.",
 )
+@click.option(
+    "--disk-limit",
+    default=5_000,
+    show_default=True,
+    type=click.IntRange(1),
+    help="The size of the workspace's store, in MB, at which new batches are refused.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the address, and a key that was made, as JSON.")
-def serve(folder: Path, host: Address, port: int | None, queue: int, time_limit: int, as_json: bool) -> None:
+def serve(folder: Path, host: Address, port: int | None, as_json: bool, **limits: int) -> None:
     """Serve LUIS's batch testing API, for any bot.
 
     FOLDER is the workspace, by default the current folder. Clients need the key in NLU_BATCH_API_KEY, or
@@ -62,6 +69,4 @@ def serve(folder: Path, host: Address, port: int | None, queue: int, time_limit:
         if not host.is_loopback:
             lines.insert(2, "It speaks plain HTTP: put it behind a proxy with TLS, or the key can be read.")
         greeting = json.dumps({"url": url, "key": None if supplied else key}) if as_json else "\n".join(lines)
-        serving.serve(
-            listener, folder, key, queue=queue, time_limit=time_limit, on_ready=lambda: click.echo(greeting)
-        )
+        serving.serve(listener, folder, key, on_ready=lambda: click.echo(greeting), **limits)

@@ -54,7 +54,7 @@ class Lanes:
             self._alarms[target].set()
 
     def close(self) -> None:
-        """End the processes. Their runs are left interrupted, for the next server to finish."""
+        """End the processes. Their runs are left interrupted, for the next server to start again."""
         with self._changing:
             self._stopping.set()
             for worker in (self._spare, *self._workers.values()):

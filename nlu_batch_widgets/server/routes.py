@@ -38,15 +38,19 @@ _SOON, _LATER = {"Retry-After": "1"}, {"Retry-After": "5"}
 class Routes:
     """The handler of every request. `wake` is told the target of each new operation."""
 
-    def __init__(self, store: Store, key: str, queue: int, wake: Callable[[str], None]) -> None:
+    def __init__(
+        self, store: Store, key: str, wake: Callable[[str], None], *, queue: int, disk_limit: int
+    ) -> None:
         self._store, self._folder = store, store.folder.parent
-        self._key, self._queue, self._wake = _digest(key), queue, wake
+        self._key, self._wake = _digest(key), wake
+        self._queue, self._disk_limit = queue, disk_limit
         self._arriving = 0
         self._storing = asyncio.Lock()
 
     async def __call__(self, request: web.BaseRequest) -> web.Response:
         try:
-            self._require_key(request)
+            if not self.has_key(request):
+                raise RefusedError(HTTPStatus.UNAUTHORIZED, f"Send the server's key as {_KEY_HEADERS[0]}.")
             return await self._answer(request)
         except RefusedError as error:
             return _refusal(error.status, str(error), error.headers)
@@ -60,10 +64,9 @@ class Routes:
             logging.getLogger(__name__).exception("A request failed.")
             return _refusal(HTTPStatus.INTERNAL_SERVER_ERROR, "The server failed. Its terminal says why.")
 
-    def _require_key(self, request: web.BaseRequest) -> None:
+    def has_key(self, request: web.BaseRequest) -> bool:
         given = (_digest(request.headers.get(name, "").strip()) for name in _KEY_HEADERS)
-        if not any(hmac.compare_digest(key, self._key) for key in given):
-            raise RefusedError(HTTPStatus.UNAUTHORIZED, f"Send the server's key as {_KEY_HEADERS[0]}.")
+        return any(hmac.compare_digest(key, self._key) for key in given)
 
     async def _answer(self, request: web.BaseRequest) -> web.Response:
         route = _ROUTE.fullmatch(re.sub("/+", "/", request.rel_url.raw_path))
@@ -112,6 +115,12 @@ class Routes:
         return target
 
     def _queued(self, body: bytes, app: str, target: str, version: str) -> Operation:
+        if self._store.bytes_used() >= self._disk_limit * 1024**2:
+            raise RefusedError(
+                HTTPStatus.INSUFFICIENT_STORAGE,
+                f"The workspace's store has reached the limit of {self._disk_limit:,} MB. Erase deleted "
+                "suites in the Workbench, or raise the server's --disk-limit.",
+            )
         operation = operations.add(self._store, *read_batch(body), app=app, target=target, version=version)
         self._wake(target)
         return operation

@@ -1,7 +1,6 @@
 """Starts the server on a workspace, with whatever the last one left unfinished."""
 
 import asyncio
-import logging
 import socket
 import warnings
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from ..errors import SuiteError, TargetError
 from ..workspace import locks, operations
 from ..workspace.settings import FILE, Settings
 from ..workspace.store import Store
+from .connections import LimitedServer
 from .lanes import Lanes
 from .routes import Routes
 
@@ -28,6 +28,7 @@ def serve(
     *,
     queue: int,
     time_limit: int,
+    disk_limit: int,
     on_ready: Callable[[], None],
 ) -> None:
     """Answer requests until Ctrl-C."""
@@ -42,7 +43,9 @@ def serve(
         lanes = held.enter_context(closing(Lanes(store, time_limit)))
         for operation in operations.unfinished(store):
             lanes.wake(operation.target)
-        asyncio.run(_listen(listener, Routes(store, key, queue, lanes.wake), on_ready))
+        asyncio.run(
+            _listen(listener, Routes(store, key, lanes.wake, queue=queue, disk_limit=disk_limit), on_ready)
+        )
 
 
 def _check_settings(folder: Path) -> None:
@@ -62,11 +65,7 @@ def _check_settings(folder: Path) -> None:
 
 
 async def _listen(listener: socket.socket, routes: Routes, on_ready: Callable[[], None]) -> None:
-    # aiohttp would log a malformed request's headers, and the key is one of them.
-    silent = logging.Logger(__name__, logging.CRITICAL)
-    # Bodies are unpacked only after the key has been checked, and only up to the limit.
-    server = web.Server(routes, auto_decompress=False, access_log=None, logger=silent)
-    runner = web.ServerRunner(server, shutdown_timeout=1)
+    runner = web.ServerRunner(LimitedServer(routes, routes.has_key), shutdown_timeout=1)
     await runner.setup()
     try:
         await web.SockSite(runner, listener).start()

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import threading
-from dataclasses import replace
+import time
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -19,11 +19,13 @@ from ..workspace import Workspace, execution, operations
 from ..workspace.background import attended
 from ..workspace.operations import FAILED, SUCCEEDED, Operation
 from ..workspace.settings import FILE, Settings
-from ..workspace.store import Store
+from ..workspace.store import FOLDER, Store
 from .refusals import discreet, in_words, with_problems
 from .results import result_of
 
 DONE, OUT_OF_DATE = "done", "out of date"
+# What native code reads, or what lies outside the workspace, can change unseen.
+_SECONDS_KEPT_LOADED = 30
 
 
 class _Targets:
@@ -33,6 +35,8 @@ class _Targets:
         self._folder = folder
         self._kept: dict[tuple[str, str], NamedTarget] = {}
         self._stamps: dict[Path, object] = {}
+        self._last_used: float | None = None
+        sys.addaudithook(self._note_opening)
 
     def get(self, name: str, version: str) -> Any:
         if (name, version) in self._kept:
@@ -44,21 +48,35 @@ class _Targets:
         target = settings.target(name, version)
         if isinstance(target, NamedTarget):
             self._kept[name, version] = target
-        self.note_modules()
+        self.note_use()
         return target
 
-    def note_modules(self) -> None:
+    def note_use(self) -> None:
+        self._last_used = time.monotonic()
         for module in list(sys.modules.values()):
-            file = getattr(module, "__dict__", {}).get("__file__")
-            if isinstance(file, str) and file.startswith(str(self._folder)) and "site-packages" not in file:
-                self._note(Path(file))
+            self._note_if_the_users(getattr(module, "__dict__", {}).get("__file__"))
+
+    def _note_opening(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """A function reads its model from a file that no setting names."""
+        if event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            self._note_if_the_users(arguments[0])
+
+    def _note_if_the_users(self, name: object) -> None:
+        if isinstance(name, str | Path):
+            file = Path(name).absolute()
+            is_ours = {FOLDER, "site-packages", "__pycache__"} & set(file.parts)
+            if not is_ours and file.is_relative_to(self._folder) and file.is_file():
+                self._note(file)
 
     def _note(self, path: Path) -> None:
-        self._stamps.setdefault(path, _stamp(path))
+        if path not in self._stamps:
+            self._stamps[path] = _stamp(path)
 
     @property
     def out_of_date(self) -> bool:
-        return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
+        if self._last_used is not None and time.monotonic() - self._last_used > _SECONDS_KEPT_LOADED:
+            return True
+        return any(_stamp(path) != stamp for path, stamp in list(self._stamps.items()))
 
 
 def _stamp(path: Path) -> object:
@@ -86,7 +104,7 @@ def work(folder: Path, server: Connection) -> None:
             status, outcome = SUCCEEDED, json.dumps(result_of(score(run)))
         except Exception as error:  # noqa: BLE001  Whatever it was, the client is waiting to hear.
             status, outcome = FAILED, discreet(in_words(error), folder)
-        targets.note_modules()
+        targets.note_use()
         operations.end(store, operation, status, outcome)
         server.send(DONE)
 
@@ -99,16 +117,13 @@ def _end_with_the_server() -> None:
 
 def _run_of(store: Store, operation: Operation, targets: _Targets) -> Run:
     folder, wanted = store.folder.parent, (operation.target, operation.version)
-    job: Run | int
-    if operation.run is None:
-        run = unasked_run(operations.suite_of(store, operation), Settings(folder).outline(*wanted))
-        job = replace(run, notes="Started through the batch API.")
-    else:
-        # Somebody may have resumed it while no server was there.
-        run, job = Workspace(folder).wait(operation.run), operation.run
-        if run.stopped != "interrupted":
-            return run
-    with execution.claimed(store, job) as run_id, attended(store, run_id):
+    # Somebody may have resumed it while no server was there.
+    if operation.run is not None and (run := Workspace(folder).wait(operation.run)).stopped != "interrupted":
+        return run
+    # An interrupted run starts afresh: the bot may have changed, and a result must be of one bot.
+    run = unasked_run(operations.suite_of(store, operation), Settings(folder).outline(*wanted))
+    run.notes = "Started through the batch API."
+    with execution.claimed(store, run) as run_id, attended(store, run_id):
         operations.begin(store, operation, run_id)
         return execution.carry_out(store, run_id, lambda: targets.get(*wanted), progress=False)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ..errors import SuiteError
 from ..suite import Suite
-from . import suites, trash
+from . import runs, suites, trash
 from .store import Store, now
 
 WAITING, RUNNING, SUCCEEDED, FAILED = "notstarted", "running", "succeeded", "failed"
@@ -104,11 +104,14 @@ def suite_of(store: Store, operation: Operation) -> Suite:
 
 
 def begin(store: Store, operation: Operation, run_id: int) -> None:
+    """Give an operation its run, in the place of any that was interrupted."""
     with store.writing() as db:
         db.execute(
             "UPDATE operations SET status = ?, run = ?, changed = ? WHERE id = ?",
             [RUNNING, run_id, now(), operation.id],
         )
+        if operation.run is not None:
+            runs.remove(db, operation.run)
 
 
 def end(store: Store, operation: Operation, status: str, outcome: str) -> None:

@@ -113,6 +113,15 @@ class Store:
                 yield db
                 db.execute("COMMIT")
 
+    def bytes_used(self) -> int:
+        """The file does not shrink when something is erased, but this does."""
+        with self.reading() as db:
+            pages, free, size = (
+                db.execute(f"PRAGMA {name}").fetchone()[0]
+                for name in ("page_count", "freelist_count", "page_size")
+            )
+        return int((pages - free) * size)
+
     def _connect(self, file: Path | str) -> sqlite3.Connection:
         db = sqlite3.connect(file, timeout=_PATIENCE_SECONDS, isolation_level=None)
         db.row_factory = sqlite3.Row

@@ -6,10 +6,11 @@ import io
 import json
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,9 @@ function = "bot:classify"
 """
 BOT = """
 import os, time
+from pathlib import Path
+
+INTENT = Path("intent.txt").read_text() if os.path.exists("intent.txt") else "Book"
 
 def classify(text):
     while text == "hold" and os.path.exists("hold"):
@@ -37,7 +41,7 @@ def classify(text):
     if text == "fail":
         open("/no/such folder/model.bin")
     start = text.find("to ")
-    return {"intent": "Book", "entities": [{"name": "City", "start": start, "end": len(text)}] * (start >= 0)}
+    return {"intent": INTENT, "entities": [{"name": "City", "start": start, "end": len(text)}] * (start >= 0)}
 """
 
 
@@ -164,6 +168,15 @@ def test_refusals(url):
     assert [ask(url, ROOT, body)[0] for body in bodies] == [400] * len(bodies)
 
 
+def test_stalled_connections_make_room_for_a_client(url):
+    host, port = url.removeprefix("http://").split(":")
+    with ExitStack() as held:
+        stalled = [held.enter_context(socket.create_connection((host, int(port)))) for _ in range(101)]
+
+        assert ask(url, f"{ROOT}/unknown/status")[0] == 404
+        assert stalled[0].recv(1) == b""
+
+
 WORDS = st.sampled_from(["to Oslo", "", " ", "\ud83d", "😀", "\0", "a::b"])
 JUNK = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | WORDS,
@@ -180,15 +193,20 @@ def test_no_body_makes_the_server_fail(url, utterance, with_a_good_one):
     assert status == 202 or (status == 400 and reply["error"]["message"])
 
 
-def test_a_full_queue_refuses_and_goes_on_after_a_kill(tmp_path):
+def test_a_full_queue_refuses_and_after_a_kill_only_the_new_bot_answers(tmp_path):
     (tmp_path / "hold").touch()
     with serving(tmp_path, "--queue=2") as url:
-        operations = [started(url, batch(case(text))) for text in ("hold", "hi")]
+        operations = [started(url, batch(case("hi"), case(text))) for text in ("hold", "bye")]
         polled(url, operations[0], until=["running"])
+        while not nbw.Workspace(tmp_path).runs()["asked"].sum():
+            time.sleep(0.05)
         assert ask(url, ROOT, batch(case("hi")))[0] == 429
+    (tmp_path / "intent.txt").write_text("New")
     with serving(tmp_path) as url:
         (tmp_path / "hold").unlink()
         assert [polled(url, operation)["status"] for operation in operations] == ["succeeded"] * 2
+        rows = ask(url, f"{operations[0]}/result")[1]["utterancesStats"]
+        assert [row["predictedIntentName"] for row in rows] == ["New"] * 2
     assert nbw.Workspace(tmp_path).runs()["status"].tolist() == ["success"] * 2
 
 
@@ -200,7 +218,10 @@ def test_edited_code_is_tested_and_production_is_the_published_version(tmp_path)
             polled(url, operation)
             return ask(url, f"{operation}/result")[1]["utterancesStats"][0]["predictedIntentName"]
 
+        (tmp_path / "intent.txt").write_text("Book")
         assert intent_in("versions/0.1") == "Book"
+        (tmp_path / "intent.txt").write_text("Retrained")
+        assert intent_in("versions/0.1") == "Retrained"
         (tmp_path / "bot.py").write_text("def classify(text): return 'New'\ndef old(text): return 'Old'")
         assert intent_in("versions/0.1") == "New"
         (tmp_path / "nlu-batch.toml").write_text(
@@ -209,11 +230,17 @@ def test_edited_code_is_tested_and_production_is_the_published_version(tmp_path)
         assert intent_in("slots/Production") == "Old"
 
 
-def test_a_hung_bot_fails_its_operation_at_the_time_limit(tmp_path):
+def test_the_limits_of_time_and_of_disk_space(tmp_path):
     (tmp_path / "hold").touch()
-    with serving(tmp_path, "--time-limit=1") as url:
+    with serving(tmp_path, "--time-limit=1", "--disk-limit=1") as url:
         for operation in [started(url, batch(case("hold"))) for _ in range(2)]:
             assert "--time-limit" in polled(url, operation)["errorDetails"]
+
+        workspace = nbw.Workspace(tmp_path)
+        workspace.add_suite(io.StringIO("text,intent\nhi,greet" + "\n" * 1024**2), "Large")
+        assert ask(url, ROOT, batch(case("hi")))[0] == 507
+        workspace.erase_suite(workspace.delete_suite("Large"))
+        started(url, batch(case("hi")))
 
 
 def test_old_batches_leave_the_list_of_suites_and_come_back_when_sent_again(tmp_path):
