@@ -51,11 +51,14 @@ SHORT_NAMES = {
     "quality": GENERAL_QUALITY,
 }
 """These name a method where one is asked for, but are too common to show that a column holds methods."""
-_BY_SPELLING = SHORT_NAMES | {
-    spelling: name
-    for name, method in METHODS.items()
-    for spelling in (name.replace("_", ""), *method.other_spellings)
-}
+
+
+def _method_spelled(text: str) -> str | None:
+    letters = re.sub(r"[\W_]+", "", text.casefold())
+    spelled = (
+        name for name, one in METHODS.items() if letters in (name.replace("_", ""), *one.other_spellings)
+    )
+    return next(spelled, SHORT_NAMES.get(letters))
 
 
 class Check(NamedTuple):
@@ -75,7 +78,7 @@ class Check(NamedTuple):
 def check_of(text: str) -> Check:
     """Read a method's name, in any spelling, and its setting: a pass score, or `any` for keywords."""
     name, _, setting = (part.strip() for part in _IN_BRACKETS.sub(r":\1", text).partition(":"))
-    method = _BY_SPELLING.get(re.sub(r"[\W_]+", "", name.casefold()))
+    method = _method_spelled(name)
     if method is None:
         titles = listed(method.title for method in METHODS.values())
         raise SuiteError(f"There is no test method {quoted(name)}. Choose from {titles}.")
@@ -87,7 +90,12 @@ def check_of(text: str) -> Check:
         raise SuiteError(
             f"A pass score goes from 0 to 100, and {METHODS[method].title} has {quoted(setting)}."
         )
-    return Check(method, float(setting))
+    if 0 < (score := float(setting)) < 1:
+        raise SuiteError(
+            f"{METHODS[method].title} has the pass score {score:g} out of 100, which nearly any answer "
+            f"reaches. For {score:.0%}, write {score * 100:g}."
+        )
+    return Check(method, score)
 
 
 Methods: TypeAlias = str | Callable[..., Any] | Iterable[str | Callable[..., Any]] | Mapping[Any, Any] | None

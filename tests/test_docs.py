@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+import nlu_batch_widgets as nbw
+from tests import reference
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -33,3 +36,11 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_is_current_and_has_every_public_name():
+    written = reference.PAGE.read_text("utf-8")
+
+    assert written == reference.page(), "Run: python -m tests.reference"
+    targets = [f"targets.{name}" for name in nbw.targets.__all__ if "_" not in name and name != "SERVICES"]
+    assert sorted(re.findall(r"^### (.*)", written, re.MULTILINE)) == sorted([*nbw.__all__, *targets])
