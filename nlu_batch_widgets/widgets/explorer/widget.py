@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar
 
-import anywidget
 import pandas as pd
 import traitlets
 
@@ -20,6 +19,7 @@ from ...scoring import Report, score
 from ...scoring.report import Counting
 from ...suite import Suite, checked_train
 from .. import assets
+from ..base import Widget
 from .choice import SECTION_NAMES, TABS, Choice, OneCase
 from .focus import checked_position
 from .headline import unfinished
@@ -31,7 +31,7 @@ _CHOICES = ("threshold", "intent", "entity", "method", "section", "search", "tab
 _MAPPINGS = ("where", "pass_scores")
 
 
-class Explorer(anywidget.AnyWidget):
+class Explorer(Widget):
     """A run's figures, charts and utterances, all linked.
 
     Give it a `Run` to score, or a `Report`, whose settings it keeps unless told otherwise. `methods` are as
@@ -147,12 +147,8 @@ class Explorer(anywidget.AnyWidget):
     def __repr__(self) -> str:
         return "<Explorer: closed>" if self._scene is None else repr(self.report)
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        bundle = super()._repr_mimebundle_(**kwargs) if self._scene else None
-        if bundle is None:
-            return {"text/plain": repr(self)}, {}
-        # What a reader sees where there is no kernel, as on GitHub.
-        return bundle[0] | {"text/plain": repr(self), "text/html": self.report._repr_html_()}, bundle[1]
+    def _summary_html(self) -> str:
+        return self.report._repr_html_()
 
     @traitlets.validate(*_CHOICES, *_MAPPINGS)
     def _check(self, proposal: Any) -> Any:

@@ -28,8 +28,28 @@ async function importLinked(sources, entry) {
 }
 
 /**
- * Return the widget of the `entry` module. anywidget gives up on a module that takes two seconds to load, as a few dozen
- * imports can on a busy machine. So they wait for the first view, and are shared by all widgets on the page.
+ * If a model takes two seconds to start, as it can on a busy machine, anywidget still draws it but drops every
+ * message that it is ever sent. Such a model is connected as any other widget's is, and asks for what it missed.
+ *
+ * @param {any} model
+ */
+async function keepListening(model) {
+  const nothing = { content: { data: {} } };
+  await model._handle_comm_msg(nothing).catch(() => {
+    const plainModel = Object.getPrototypeOf(model.constructor).prototype;
+    model.comm.on_msg(plainModel._handle_comm_msg.bind(model));
+    model.comm.send({ method: "request_state" }, {});
+  });
+}
+
+/** See widgets/base.py. The summary stays hidden once the widget is closed. @param {string} id */
+function hideSummary(id) {
+  const style = document.head.appendChild(document.createElement("style"));
+  style.textContent = `.nbw-summary-${id}, .jp-OutputArea-child:has(> * > .nbw-summary-${id}) { display: none; }`;
+}
+
+/**
+ * Return the widget of the `entry` module. The modules wait for the first view, and are shared by all widgets on the page.
  *
  * @param {Record<string, string>} sources
  * @param {string} entry
@@ -38,8 +58,14 @@ async function importLinked(sources, entry) {
 export function linkedWidget(sources, entry, version) {
   const page = /** @type {any} */ (globalThis);
   return {
-    /** @param {unknown} context */
+    /** @param {{model: any}} context */
     async render(context) {
+      const id = context.model.get("_id");
+      const model = await context.model.widget_manager.get_model(id);
+      // Restored from a saved notebook, no control would answer.
+      if (model.comm_live === false) return;
+      hideSummary(id);
+      await keepListening(model);
       const main = await (page[Symbol.for(`nlu-batch-widgets.${version}`)] ??= importLinked(sources, entry));
       return main.default.render(context);
     },

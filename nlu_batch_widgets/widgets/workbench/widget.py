@@ -7,12 +7,12 @@ import time
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-import anywidget
 import traitlets
 
 from ...errors import SuiteError
 from ...workspace import Workspace
 from .. import assets
+from ..base import Widget
 from .actions import Action, Call, File, action_named, as_json
 from .failures import described
 
@@ -21,7 +21,7 @@ _SLOW_AT_ONCE = 32
 _LISTED = ["name", "state", "cases", "last_started", "last_result"]
 
 
-class Workbench(anywidget.AnyWidget):
+class Workbench(Widget):
     """Import, edit and run a workspace's suites, read their results, and chat with its targets.
 
     Args:
@@ -54,13 +54,8 @@ class Workbench(anywidget.AnyWidget):
     def __repr__(self) -> str:
         return f"<Workbench of {self.workspace.folder.name}>"
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        bundle = super()._repr_mimebundle_(**kwargs)
-        if bundle is None:
-            return None
-        # What a reader sees where there is no kernel, as on GitHub.
-        listing = self.workspace.for_visitors().suites()[_LISTED].to_html(index=False, na_rep="–", border=0)
-        return bundle[0] | {"text/plain": repr(self), "text/html": listing}, bundle[1]
+    def _summary_html(self) -> str:
+        return self.workspace.for_visitors().suites()[_LISTED].to_html(index=False, na_rep="–", border=0)
 
     def _receive(self, _widget: object, request: Any, buffers: Sequence[memoryview]) -> None:
         if not isinstance(request, dict):

@@ -47,7 +47,8 @@ export function filterPanel(kernel, closed) {
     show(state) {
       if (kernel.behind && list.element.matches(":focus")) return;
       const moved = focusChanged(state.choice.intent, state.choice.entity);
-      if (countsChanged(state.filters) || moved) list.show(items(state), moved);
+      const recounted = countsChanged(state.filters);
+      if (recounted || moved) list.show(items(state), moved, !recounted);
     },
   };
 }

@@ -39,18 +39,20 @@ export function choiceList(label, closed) {
     for (const place of places.filter((place) => !drawn.has(place))) {
       rows.insertBefore(drawRow(place), drawn.get(places.find((later) => later > place && drawn.has(later)) ?? -1) ?? null);
     }
-    for (const [place, row] of drawn) row.classList.toggle("nbw-cursor", place === cursor);
+    for (const [place, row] of drawn) {
+      row.classList.toggle("nbw-cursor", place === cursor);
+      if (items[place].choose) row.ariaSelected = String(Boolean(items[place].chosen));
+    }
     element.setAttribute("aria-activedescendant", drawn.get(cursor)?.id ?? "");
   }
 
   /** @param {number} place */
   function drawRow(place) {
-    const { draw, choose, chosen } = items[place];
+    const { draw, choose } = items[place];
     const row = draw();
     row.classList.add("nbw-list-row");
     Object.assign(row, { id: `${prefix}-${place}`, role: choose ? "option" : "presentation" });
     Object.assign(row.style, { top: `${place * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px` });
-    if (choose) row.ariaSelected = String(Boolean(chosen));
     drawn.set(place, row);
     return row;
   }
@@ -95,11 +97,17 @@ export function choiceList(label, closed) {
 
   return {
     element,
-    /** @param {Item[]} newItems @param {boolean} [toChosen] Whether to scroll to the chosen row. */
-    show(newItems, toChosen) {
+    /**
+     * @param {Item[]} newItems
+     * @param {boolean} [toChosen] Whether to scroll to the chosen row.
+     * @param {boolean} [sameRows] Whether only the choice has changed, so that no row need be laid out again.
+     */
+    show(newItems, toChosen, sameRows) {
       items = newItems;
-      drawn.clear();
-      rows.replaceChildren();
+      if (!sameRows) {
+        drawn.clear();
+        rows.replaceChildren();
+      }
       rows.style.height = `${items.length * ROW_HEIGHT}px`;
       const chosen = items.findIndex((item) => item.chosen);
       cursor = Math.max(chosen, 0);

@@ -122,7 +122,7 @@ export function quadrantPlot(kernel, looked, closed) {
     light: (spots) => fill(lit, ...spots.map(ring)),
     /** @param {State} state */
     show(state) {
-      const fresh = changed(state.panel, state.marks);
+      const fresh = changed(state.marks);
       // While the reader is still zooming, the kernel's window is an older one.
       const next = kernel.behind ? window : state.choice.window;
       if (fresh || String(next) !== String(window)) moveTo(next);
