@@ -12,6 +12,8 @@ from .errors import quoted
 MOST_ENTITIES = 1_000
 MOST_CANDIDATES = 1_000
 """Of a longer ranking or tie, only the first are kept."""
+LONGEST_NAME = 1_000
+"""A whole reply given as an intent's name would take a chart minutes to draw."""
 DEEPEST_VALUE = 32
 LARGEST_SCORE = 1e15
 
@@ -84,7 +86,7 @@ def entity_row(entity: Entity | Mapping[str, Any]) -> tuple[Any, ...]:
         fields = {key: entity.get(key) for key in ("start", "end", "value", "role", "group", "parent")}
         entity = Entity(name, **fields, confidence=entity.get("confidence"))  # type: ignore[arg-type]
     start, end, value, syntax = entity.start, entity.end, entity.value, "text"
-    if not (name := optional_text(entity.name)) or name.isspace():
+    if not (name := short_name(optional_text(entity.name))) or name.isspace():
         raise ValueError("an entity has no name")
     if start is not None or end is not None:
         if not (_is_offset(start) and _is_offset(end)):
@@ -152,6 +154,12 @@ def optional_text(value: Any) -> str | None:
     if type(value) is str and value.isascii():
         return value
     return None if value is None else str(value).encode("utf-8", "replace").decode()
+
+
+def short_name(name: str | None) -> str | None:
+    if name and len(name) > LONGEST_NAME:
+        raise ValueError(f"the name {quoted(name)} has more than {LONGEST_NAME:,} characters")
+    return name
 
 
 def optional_number(value: Any) -> float:

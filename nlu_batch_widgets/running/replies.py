@@ -24,6 +24,7 @@ from ..prediction import (
     optional_number,
     optional_text,
     ranked,
+    short_name,
     with_details,
 )
 from ..targets.base import CallError, Context, Failure
@@ -93,11 +94,13 @@ def answer_to(question: Question, reply: Any, latency: float) -> Answer:
     """Return the reply as a row. One that makes no sense is that case's error."""
     if question.setting.wants_response and (isinstance(reply, str | Real) or _is_messages(reply)):
         reply = Prediction(response=None if _is_missing(reply) else reply)
-    if type(reply) is str:
-        return Answer(question.case, latency, _name(reply))
     try:
+        if type(reply) is str:
+            return Answer(question.case, latency, short_name(_name(reply)))
         if type(reply) is tuple and len(reply) == 2 and type(reply[0]) is str and type(reply[1]) is float:
-            return Answer(question.case, latency, _name(reply[0]), None, optional_number(reply[1]))
+            return Answer(
+                question.case, latency, short_name(_name(reply[0])), None, optional_number(reply[1])
+            )
         return _row(question, reply if isinstance(reply, Prediction) else _prediction(reply), latency)
     except TargetError as error:
         return Answer(question.case, latency, failure=_failure(question, str(error)))
@@ -218,7 +221,7 @@ def _row(question: Question, prediction: Prediction, latency: float) -> Answer:
     if isinstance(intent, list | tuple):
         winners = tuple(dict.fromkeys(_names(intent) or ()))
         intent, tied = winners[0] if winners else None, winners[1:MOST_CANDIDATES]
-    name = _name(intent)
+    name = short_name(_name(intent))
     ranking = ranked(prediction.ranking)
     confidence = optional_number(prediction.confidence)
     if prediction.confidence is None:

@@ -35,6 +35,7 @@ def fail():
         (lambda: {"entities": [{"name": "a", "value": nested(33)}]}, "nested more than 32"),
         (lambda: {"intent": "a", "details": {"i1": {"scores": 5}}}, "must be a dict"),
         (lambda: ("a", 1e308), "too large"),
+        (lambda: "a" * 1_001, "more than 1,000 characters"),
         (fail, "UnspeakableError"),
     ],
 )
