@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from .dashboard.access import TOKEN_VARIABLE, Access
+from .dashboard.access import MOST_TABS, TOKEN_VARIABLE, Access
 from .listening import Address, checked_address, listen, supplied_secret, url_of
 
 USUAL_PORT = 8866
@@ -49,6 +49,13 @@ def _base_url(context: click.Context, option: click.Parameter, path: str) -> str
     is_flag=True,
     help="Make no token: a reverse proxy logs visitors in, and nothing else can reach the port.",
 )
+@click.option(
+    "--max-tabs",
+    default=MOST_TABS,
+    show_default=True,
+    type=click.IntRange(1),
+    help="The most tabs that may be open at once. Each has a Python process of its own.",
+)
 def app(
     folder: Path,
     host: Address,
@@ -57,6 +64,7 @@ def app(
     read_only: bool,
     base_url: str,
     proxy_authenticates: bool,
+    max_tabs: int,
 ) -> None:
     """Open the dashboard: import, edit and run suites, and explore their results.
 
@@ -85,6 +93,7 @@ def app(
             folder,
             access,
             read_only=read_only,
+            most_tabs=max_tabs,
             on_ready=lambda: click.echo("\n".join(lines)),
             # Others on this computer could read a token on the browser's command line.
             open_url=None if no_browser or access.is_shared else url,

@@ -7,6 +7,8 @@ from collections.abc import Awaitable, Callable
 from aiohttp import web
 
 MOST_CONNECTIONS = 100
+# A burst is accepted before any of it is counted, and macOS allows a process only 256 open files.
+ACCEPTED_AT_ONCE = 32
 SECONDS_TO_SHOW_THE_KEY = 10
 SECONDS_BETWEEN_REQUESTS = 30
 

@@ -13,7 +13,7 @@ from ..errors import SuiteError, TargetError
 from ..workspace import locks, operations
 from ..workspace.settings import FILE, Settings
 from ..workspace.store import Store
-from .connections import LimitedServer
+from .connections import ACCEPTED_AT_ONCE, LimitedServer
 from .lanes import Lanes
 from .routes import Routes
 
@@ -68,7 +68,7 @@ async def _listen(listener: socket.socket, routes: Routes, on_ready: Callable[[]
     runner = web.ServerRunner(LimitedServer(routes, routes.has_key), shutdown_timeout=1)
     await runner.setup()
     try:
-        await web.SockSite(runner, listener).start()
+        await web.SockSite(runner, listener, backlog=ACCEPTED_AT_ONCE).start()
         on_ready()
         await asyncio.Event().wait()
     finally:

@@ -186,22 +186,24 @@ def test_a_run_outlives_its_tab_and_the_app_and_the_next_start_shows_it_finished
 
 
 @pytest.mark.posix
-def test_a_kernel_lives_with_an_idle_tab_and_ends_when_its_tab_vanishes(scratch):
+def test_a_kernel_keeps_its_place_with_an_idle_tab_and_ends_when_its_tab_vanishes(scratch):
     code = """if True:
         import pathlib, socket
         from nlu_batch_widgets.cli.dashboard.server import Access, serve
         listener = socket.create_server(("127.0.0.1", 0))
         ready = lambda: print(f":{listener.getsockname()[1]}/", flush=True)
-        serve(listener, pathlib.Path.cwd(), Access(), on_ready=ready, abandoned_after=2)
+        serve(listener, pathlib.Path.cwd(), Access(), on_ready=ready, most_tabs=1, abandoned_after=2)
     """
     with started([sys.executable, "-c", code]) as dashboard:
         with dashboard.tab() as tab:
             time.sleep(4.5)
             assert tab.ask("suites.listing")["suites"]
+            assert "This dashboard is full" in dashboard.request("/").text
 
         wait_until(lambda: not dashboard.has(tab.kernel))
 
-        assert stop_quietly(dashboard, signal.SIGINT) == ""
+        (logged,) = stop_quietly(dashboard, signal.SIGINT).splitlines()
+        assert logged.startswith("503 GET /")
     assert list(scratch.iterdir()) == []
 
 

@@ -5,6 +5,7 @@ import hmac
 from dataclasses import dataclass, field
 
 TOKEN_VARIABLE = "NLU_BATCH_TOKEN"
+MOST_TABS = 20
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,10 @@ _LOGIN = """<h1>This dashboard needs its token</h1>
   <button>Open</button>
 </form>"""
 _WRONG_TOKEN = '<p role="alert">That token is not right. A restarted dashboard may have a new one.</p>'
+FULL = _PAGE.format(
+    "<h1>This dashboard is full</h1><p>It has as many open tabs as it may. Close one that you don't need, "
+    "and reload this page. Whoever runs it can allow more with --max-tabs.</p>"
+)
 
 
 class _PlainPage(web.RequestHandler):

@@ -62,6 +62,11 @@ class TabKernels(AsyncMappingKernelManager):
         self._ending: set[str] = set()
         self._pages_loading = 0
 
+    @property
+    def tabs(self) -> int:
+        """One kernel is the spare. A page counts as it is asked for, or a burst would find the same room."""
+        return max(0, len(self.list_kernel_ids()) - 1) + self._pages_loading
+
     @contextmanager
     def page_loading(self) -> Iterator[None]:
         """Hold off ending kernels: a tab can't connect to its own until its page has arrived."""

@@ -1,12 +1,15 @@
 """All that the page asks the server for. Voila's other routes serve files and settings, and are left out."""
 
 import asyncio
+from http import HTTPStatus
 from typing import Any
 
 from jupyter_server.services.kernels.handlers import KernelHandler
 from tornado import web
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
+
+from .door import FULL
 
 _KEPT_AS_THEY_ARE = ("/api/kernels/", "/voila/static/", "/voila/labextensions/")
 # A tab can close straight after a click on Save or Run.
@@ -15,6 +18,11 @@ _SECONDS_TO_FINISH = 3
 
 class _Page(TornadoVoilaHandler):  # type: ignore[misc]
     async def get(self) -> None:
+        if self.kernel_manager.tabs >= self.settings["most_tabs"]:
+            self.set_status(HTTPStatus.SERVICE_UNAVAILABLE)
+            self.set_header("Retry-After", "5")
+            self.finish(FULL)
+            return
         # Voila would act on these, and copy them into a kernel's environment.
         self.request.arguments, self.request.query, self.request.uri = {}, "", "/"
         # Otherwise nginx holds the loading screen back until the kernel is ready.

@@ -10,13 +10,15 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from tornado.httpserver import HTTPServer
+from tornado.iostream import IOStream
 from traitlets.config import Config
 from voila.app import Voila
 from voila.configuration import VoilaConfiguration
 
-from .access import Access
+from .access import MOST_TABS, Access
 from .channel import WidgetsOnly
 from .guard import HEADERS, GuardedApplication
 from .kernels import TabKernels, ThisPython
@@ -25,6 +27,8 @@ from .routes import routes
 _HERE = Path(__file__).parent
 # Files arrive over the websocket. The largest body is the login form's.
 _LARGEST_BODY = 64 * 1024
+_SECONDS_TO_SEND = 30
+_MOST_CONNECTIONS = 200
 _WIDGET_EXTENSIONS = [
     "@jupyter-widgets/jupyterlab-manager",
     "@voila-dashboards/widgets-manager8",
@@ -33,12 +37,22 @@ _WIDGET_EXTENSIONS = [
 _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
 
 
+class _LimitedServer(HTTPServer):
+    def handle_stream(self, stream: IOStream, address: tuple[Any, ...]) -> None:
+        """A tab's websocket does not count, so stalled requests can't cut off those who are at work."""
+        if len(self._connections) < _MOST_CONNECTIONS:
+            super().handle_stream(stream, address)
+        else:
+            stream.close()
+
+
 def serve(
     listener: socket.socket,
     folder: Path,
     access: Access,
     *,
     read_only: bool = False,
+    most_tabs: int = MOST_TABS,
     on_ready: Callable[[], None],
     open_url: str | None = None,
     abandoned_after: int = 90,
@@ -54,7 +68,7 @@ def serve(
         voila = _configured_voila(Path(scratch).resolve(), folder, read_only, access, abandoned_after)
         # Windows' default loop can't watch ZeroMQ sockets.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(_run(voila, listener, access, on_ready, open_url))
+            runner.run(_run(voila, listener, access, most_tabs, on_ready, open_url))
 
 
 def _app_notebook() -> Path:
@@ -102,15 +116,25 @@ def _configured_voila(
 
 
 async def _run(
-    voila: Voila, listener: socket.socket, access: Access, on_ready: Callable[[], None], open_url: str | None
+    voila: Voila,
+    listener: socket.socket,
+    access: Access,
+    most_tabs: int,
+    on_ready: Callable[[], None],
+    open_url: str | None,
 ) -> None:
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
 
-    settings = voila.init_settings() | {"headers": HEADERS}
+    settings = voila.init_settings() | {"headers": HEADERS, "most_tabs": most_tabs}
     voila.app = GuardedApplication(access, routes(voila), **settings)
-    server = HTTPServer(voila.app, max_body_size=_LARGEST_BODY)
+    server = _LimitedServer(
+        voila.app,
+        max_body_size=_LARGEST_BODY,
+        idle_connection_timeout=_SECONDS_TO_SEND,
+        body_timeout=_SECONDS_TO_SEND,
+    )
     listener.setblocking(False)
     server.add_socket(listener)
     try:
