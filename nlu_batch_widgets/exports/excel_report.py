@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..formats.workbook_writing import workbook_bytes
+from ..formats.workbook_writing import check_rows_fit, workbook_bytes
 from ..formats.workbooks import REPORT_SHEETS
 from ..frames import objects
 from ..scoring import Report
@@ -12,6 +12,7 @@ from .summary import judges, shows_intents
 
 def excel_report(report: Report) -> bytes:
     run = report.run
+    check_rows_fit(max(len(run), len(report.answers)))
     facts = {
         "suite": run.suite.name,
         "target": run.target,

@@ -8,6 +8,7 @@ from ..analysis.gates import GateResult
 from ..analysis.gates.checking import ungated
 from ..errors import SuiteError, counted, listed
 from ..formats.files import write_whole
+from ..formats.loading import collector_paused
 from ..scoring import Report
 from .excel_report import excel_report
 from .html_report import html_report
@@ -37,7 +38,8 @@ def save_report(report: Report, path: str | os.PathLike[str], gates: GateResult 
         )
     if gates is not None and not (isinstance(gates, GateResult) and gates.report.run is report.run):
         raise SuiteError("gates must be what check_gates returned for this report's run.")
-    if kind in WRITERS:
-        write_whole(path, WRITERS[kind](report))
-    else:
-        write_whole(path, GATE_WRITERS[kind](ungated(report) if gates is None else gates))
+    with collector_paused():
+        if kind in WRITERS:
+            write_whole(path, WRITERS[kind](report))
+        else:
+            write_whole(path, GATE_WRITERS[kind](ungated(report) if gates is None else gates))

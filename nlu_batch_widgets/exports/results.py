@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ..formats.loading import collector_paused
 from ..formats.plain_table import METHOD_COLUMNS, SCORED_COLUMNS
 from ..formats.table_writing import csv_bytes, run_table
 from ..frames import Array, Column, texts
@@ -10,7 +11,8 @@ from ..scoring import Report
 
 
 def results_csv(report: Report, positions: Array | None = None) -> bytes:
-    return csv_bytes(results_table(report, positions))
+    with collector_paused():
+        return csv_bytes(results_table(report, positions))
 
 
 def results_table(report: Report, positions: Array | None = None) -> pd.DataFrame:

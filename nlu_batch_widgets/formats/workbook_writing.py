@@ -16,6 +16,7 @@ _EXCEL_ROWS = 1_048_576
 _EXCEL_CELL_CHARACTERS = 32_767
 _ROWS_MEASURED = 200
 _QUICK_PACKING = 1
+_EXTENT = re.compile(rb'<dimension ref="(?:A1:)?([A-Z]+)1"')
 _MOST_GROWTH, _MARKUP_A_CELL = 7, 100
 
 
@@ -39,9 +40,7 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
             table, own = bodies[name]
             head, end, tail = empty.read(name).partition(b"</sheetData>")
             # Some readers stop at the last row that the sheet declares.
-            head = re.sub(
-                rb'(<dimension ref=")(?:A1:)?([A-Z]+)1"', rb'\1A1:\g<2>%d"' % (len(table) + 1), head
-            )
+            head = _EXTENT.sub(rb'<dimension ref="A1:\g<1>%d"' % (len(table) + 1), head)
             with book.open(name, "w", force_zip64=_may_pass_2_gb(table)) as sheet:
                 sheet.writelines(chain([head], rows_xml(table, own), [end, tail]))
     return file.getvalue()
