@@ -169,8 +169,10 @@ def test_a_fraction_is_never_taken_for_a_percentage():
         report = nbw.score(run, methods=lambda answer: 0.9)
     assert (states(report), report.answers["score"][0]) == (["fail"], 0.9)
     assert states(nbw.score(run, methods={(lambda answer: 0.9): 0.8})) == ["pass"]
-    with pytest.warns(UserWarning, match="For 80%, write 80"):
+    with pytest.raises(nbw.SuiteError, match="For 80%, write 80"):
         nbw.score(run, methods={"similarity": 0.8})
+    with pytest.warns(UserWarning, match="For 80%, write 80"):
+        nbw.score(run, methods={(lambda answer: 90): 0.8})
 
 
 def test_a_function_can_test_a_suite_of_bare_questions():
