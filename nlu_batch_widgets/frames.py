@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -52,10 +52,16 @@ def conform(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> pd.DataFrame:
 def filled(kind: Kind, length: int) -> Column:
     """Return a column that holds its default throughout."""
     if kind.dtype == "str":
-        return texts(pa.repeat(pa.scalar(kind.default, pa.large_string()), length))
+        return texts(_repeated(kind.default, length))
     if kind.dtype == "Int64":
         return pd.Series(pd.arrays.IntegerArray(np.zeros(length, np.int64), np.ones(length, bool)))
     return pd.Series(np.fromiter([kind.default], kind.dtype).repeat(length), dtype=kind.dtype, copy=False)
+
+
+@lru_cache(maxsize=4)
+def _repeated(text: str | None, length: int) -> pa.Array:
+    """Even a missing text takes 8 bytes, so a frame's empty columns share one array."""
+    return pa.repeat(pa.scalar(text, pa.large_string()), length)
 
 
 def texts(values: Any) -> Column:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 import pandas as pd
@@ -180,7 +181,7 @@ class Suite:
 
     def means_no_intent(self, name: str) -> bool:
         """Say whether an intent's name is one of `none_intents`."""
-        return folded(name) in map(folded, self.none_intents)
+        return folded(name) in _folded_names(tuple(self.none_intents))
 
     def tests_the_same(self, other: "Suite") -> bool:
         """Say whether two suites have the same cases and labels, whatever they are called."""
@@ -251,6 +252,11 @@ class Suite:
         """Return a suite of the cases at these distinct row positions, with their ids and labels."""
         entities = rows_of_cases(self.entities, positions, len(self))
         return replace(self, cases=self.cases.take(positions), entities=entities)
+
+
+@lru_cache(maxsize=16)
+def _folded_names(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(folded, names))
 
 
 def checked_train(train: object) -> Suite:

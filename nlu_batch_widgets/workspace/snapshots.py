@@ -7,6 +7,7 @@ changed, and a suite's second run is opened without reading its cases again.
 import hashlib
 import json
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ import msgspec
 import pandas as pd
 import pyarrow as pa
 
-from ..frames import Kind, from_arrow, to_arrow
+from ..frames import Column, Kind, from_arrow, to_arrow
 from ..run import FOUND_COLUMNS, JUDGEMENT_COLUMNS, PREDICTION_COLUMNS, RANKING_COLUMNS, Run
 from ..suite import LABEL_COLUMNS, PROBLEM_COLUMNS, Suite, columns_of
 from .store import Store
@@ -30,12 +31,13 @@ _KINDS = {
 }
 _KEPT_ELSEWHERE = ("suite", "revision", "id", "training")
 _FRAMES_REMEMBERED = 2
+_PACKED_AT_ONCE = 2
 
 
 class _Column(NamedTuple):
     digest: str
-    content: Any
-    """Parquet bytes, or the Arrow array that they have been read as."""
+    content: "bytes | Column"
+    """Parquet bytes, or what they have been read as."""
 
 
 class Snapshot(NamedTuple):
@@ -78,7 +80,9 @@ def keep(db: sqlite3.Connection, owner: str, snapshot: Snapshot) -> None:
     for frame, columns in snapshot.frames.items():
         for name, (digest, content) in columns.items():
             if not db.execute("SELECT 1 FROM columns WHERE digest = ?", [digest]).fetchone():
-                packed = content if isinstance(content, bytes) else _packed(content)
+                packed = (
+                    content if isinstance(content, bytes) else _packed(content, name, _kinds(frame, columns))
+                )
                 db.execute("INSERT INTO columns VALUES (?, ?)", [digest, packed])
             db.execute("INSERT INTO layouts VALUES (?, ?, ?, ?)", [owner, frame, name, digest])
     _drop_unused(db, before)
@@ -119,24 +123,31 @@ def _arguments(store: Store, snapshot: Snapshot, part: str, holder: type[Suite |
 
 
 def _frame(store: Store, frame: str, columns: dict[str, _Column]) -> pd.DataFrame:
-    read = {
-        name: _Column(digest, _unpacked(content) if isinstance(content, bytes) else content)
-        for name, (digest, content) in columns.items()
+    kinds = _kinds(frame, columns)
+    cells = {
+        name: _unpacked(content, name, kinds) if isinstance(content, bytes) else content
+        for name, (_, content) in columns.items()
     }
+    read = {name: _Column(columns[name].digest, column) for name, column in cells.items()}
     others = [each for each in store.frames_read.get(frame, ()) if _digests(each) != _digests(read)]
     store.frames_read[frame] = [read, *others][:_FRAMES_REMEMBERED]
-    return from_arrow(pa.table({name: column.content for name, column in read.items()}), _kinds(frame, read))
+    # Pandas copies a shared column before anyone writes to it.
+    return pd.DataFrame({name: column.copy(deep=False) for name, column in cells.items()}, copy=False)
 
 
 def _columns(store: Store, frame: str, cells: pd.DataFrame) -> dict[str, _Column]:
-    table, columns = to_arrow(cells, _kinds(frame, cells)), {}
-    for name, array in zip(table.column_names, table.columns, strict=True):
-        column = next((each for each in _remembered(store, frame, name) if each.content.equals(array)), None)
-        if column is None:
-            content = _packed(array)
-            column = _Column(hashlib.sha256(content).hexdigest(), content)
-        columns[name] = column
-    return columns
+    kinds = _kinds(frame, cells)
+
+    def stored(name: str, column: Column) -> _Column:
+        for known in _remembered(store, frame, name):
+            if column.equals(known.content):
+                return known
+        content = _packed(column, name, kinds)
+        return _Column(hashlib.sha256(content).hexdigest(), content)
+
+    columns = {str(name): column for name, column in cells.reset_index(drop=True).items()}
+    with ThreadPoolExecutor(_PACKED_AT_ONCE) as pool:
+        return dict(zip(columns, pool.map(stored, columns, columns.values()), strict=True))
 
 
 def _kinds(frame: str, names: Any) -> dict[str, Kind]:
@@ -151,21 +162,22 @@ def _digests(columns: dict[str, _Column]) -> list[str]:
     return [column.digest for column in columns.values()]
 
 
-def _packed(array: pa.ChunkedArray) -> bytes:
+def _packed(column: Column, name: str, kinds: dict[str, Kind]) -> bytes:
     import pyarrow.parquet
 
-    sink = pa.BufferOutputStream()
+    table, sink = to_arrow(column.to_frame(name), kinds), pa.BufferOutputStream()
+    repeats = name not in ("id", "text")
     pyarrow.parquet.write_table(
-        pa.table([array], ["cells"]), sink, compression="zstd", write_statistics=False
+        table, sink, compression="zstd", use_dictionary=repeats, write_statistics=False
     )
     return bytes(sink.getvalue())
 
 
-def _unpacked(content: bytes) -> pa.ChunkedArray:
+def _unpacked(content: bytes, name: str, kinds: dict[str, Kind]) -> Column:
     import pyarrow.parquet
 
     table = pyarrow.parquet.ParquetFile(pa.py_buffer(content)).read(use_threads=False)
-    return table.combine_chunks().column(0)
+    return from_arrow(table.combine_chunks().rename_columns([name]), kinds)[name]
 
 
 def _forget(db: sqlite3.Connection, owner: str) -> list[sqlite3.Row]:

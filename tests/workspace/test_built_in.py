@@ -102,3 +102,13 @@ def test_what_would_spoil_a_result_is_said_beforehand(workspace, pair):
     no_answers, no_judge = workspace.check("talk", train=train)
     assert "none to reply with" in no_answers
     assert "no model to judge General quality" in no_judge
+
+
+def test_tests_that_are_nearly_in_the_training_suite_are_warned_of(workspace, monkeypatch):
+    stored(workspace, "taught", text=["where is my parcel", "pay the bill"], intent=["track", "pay"])
+    stored(
+        workspace, "near", text=["Where is my parcel?", "PAY THE BILL", "pay the bill"], intent=["track"] * 3
+    )
+    assert "has 3 of the 3 test utterances" in workspace.check("near", train="taught")[0]
+    monkeypatch.setattr("nlu_batch_widgets.workspace.advice.TESTS_SEARCHED", 1)
+    assert "has about 3 of the 3" in workspace.check("near", train="taught")[0]

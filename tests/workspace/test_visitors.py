@@ -56,3 +56,17 @@ def test_a_hidden_profile_can_not_be_used_and_is_never_named(visitors):
                 attempt(profile)
     visitors.run("numbers", "rules", profile="guest")
     assert visitors.runs()["profile"].tolist() == ["guest"]
+
+
+def test_a_hidden_suites_name_is_as_free_as_any_other(workspace, visitors):
+    secret = workspace.add_suite(numbered(2), "Layoffs", profile="secretary")
+    assert visitors.free_name("Layoffs") == "Layoffs"
+    visitors.rename_suite("numbers", "Layoffs")
+    assert visitors.suites()["name"].tolist() == ["Layoffs"]
+
+    # The owner's scripts must not be handed the visitor's suite in place of their own.
+    with pytest.raises(nbw.SuiteError, match="1, 2 are each called 'Layoffs'"):
+        workspace.suite("Layoffs")
+    assert workspace.save_suite(secret).name == "Layoffs"
+    with pytest.raises(nbw.SuiteError, match="already"):
+        visitors.add_suite(numbered(1), "Layoffs")
