@@ -1,9 +1,11 @@
 import io
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 import nlu_batch_widgets as nbw
+from tests.widgets.answer_runs import desk
 from tests.widgets.workbench import RefusedError, Visitor
 
 EVERYTHING = {"pair": [1, 2], "group": None, "moved": None}
@@ -108,3 +110,46 @@ def test_a_run_deleted_since_is_no_longer_shown(workspace, visitor, action, argu
     workspace.delete_suite("Bank")
     with pytest.raises(RefusedError, match="no run 1"):
         visitor.ask(f"compare.{action}", **arguments)
+
+
+def test_answers_are_compared_by_method_and_errors_are_set_apart(workspace, visitor):
+    """After, "can I park" is answered well, "when do you open" is not, and "book a table" times out."""
+    before = desk()
+    before = replace(before, suite=workspace.add_loaded(before.suite, None), profile="")
+    said = before.predictions.copy()
+    said.loc[[0, 2], "response"] = ["No idea", "Parking is free"]
+    said.loc[4, ["response", "error"]] = None, "TimeoutError: too slow"
+    pair = [workspace.add_run(run) for run in (before, replace(before, predictions=said))]
+    given = EVERYTHING | {"pair": pair, "page": 0}
+
+    judged = visitor.ask("compare.judge", pair=pair)
+    assert [judged["summary"][name] for name in ("fixed", "broke", "errors_a", "errors_b")] == [1, 1, 1, 2]
+    assert judged["groupings"] == ["method", "channel"]
+    broke = visitor.ask("compare.cases", **given | {"group": ["method", "text_similarity"]}, change=None)
+    assert columns(broke, "expected_response", "response_a", "response_b") == [
+        ("We open at nine", "We open at nine", "No idea")
+    ]
+    errored = visitor.ask("compare.cases", **given, change="errored")
+    assert [row["text"] for row in errored["rows"]] == ["book a table", "any offers"]
+    assert "too slow" in errored["rows"][0]["why_b"]
+    assert columns(errored, "predicted_a", "predicted_b") == [(None, None)] * 2
+    assert visitor.ask("compare.traffic", pair=pair, page=0)["total"] == 0
+
+
+def test_a_call_that_failed_took_no_intent_and_no_traffic(workspace, visitor):
+    said = pd.DataFrame({"intent": ["pay"] * 30 + ["help"] * 9 + [None], "error": [None] * 39 + ["HTTP 500"]})
+    pair = [3, workspace.add_run(nbw.Run(workspace.suite(1), said))]
+    errored = visitor.ask("compare.cases", **EVERYTHING | {"pair": pair}, change=None, page=0)
+    assert (errored["change"], columns(errored, "predicted_a", "predicted_b")) == (
+        "errored",
+        [("help", None)],
+    )
+    assert visitor.ask("compare.traffic", pair=pair, page=0)["total"] == 0
+
+
+def test_more_cases_than_fit_in_memory_are_refused_before_any_is_read(visitor, monkeypatch):
+    monkeypatch.setattr("nlu_batch_widgets.widgets.workbench.pages.compare.CASES_AT_ONCE", 100)
+    assert visitor.ask("compare.offer", suite=1)["most"] == 2
+    with pytest.raises(RefusedError, match="up to 100 cases"):
+        visitor.ask("compare.board", runs=[1, 2, 3])
+    assert visitor.progress == []

@@ -1,11 +1,15 @@
 """What a tab holds on to, while the workspace changes around it."""
 
+import gc
+import json
+import queue
 import threading
 
 import pandas as pd
 import pytest
 
-from nlu_batch_widgets.widgets.workbench import actions
+import nlu_batch_widgets as nbw
+from nlu_batch_widgets.widgets.workbench import actions, open_runs
 from nlu_batch_widgets.widgets.workbench.failures import described
 from tests.running.support import numbered
 from tests.widgets.test_imports import upload
@@ -123,3 +127,29 @@ def test_failures_do_not_say_where_the_servers_files_lie(visitor, workspace, fol
     assert folder.name not in reason
     failure = described(PermissionError(13, "Permission denied", "/srv/models/ours"), folder)
     assert failure["message"] == "That did not work: Permission denied."
+
+
+@pytest.mark.parametrize("read_only", [False, True])
+def test_only_a_visitor_who_may_edit_reads_the_training_examples(visitor, workspace, read_only):
+    workspace.add_suite(pd.DataFrame({"text": ["my pay", "salary"], "intent": ["p", "g"]}), "Tests")
+    run = workspace.run("Tests", "built-in", train="Salaries")
+    explorer, replies = explored(Visitor(workspace, read_only=read_only), run.id), queue.Queue()
+    explorer.send = replies.put
+
+    def ask(question):
+        explorer._handle_custom_msg({"id": "1", "training": question}, [])
+        return replies.get(timeout=60)["json"]
+
+    assert json.loads(ask("leaks"))["count"] == 1
+    assert ["my salary" in ask(question) for question in ("advice", 1)] == [not read_only] * 2
+    assert ("training" in json.loads(explorer._about)["tabs"]) != read_only
+
+
+def test_a_tab_keeps_only_as_many_runs_as_fit(visitor, workspace, monkeypatch):
+    monkeypatch.setattr(open_runs, "CASES_KEPT", 9)
+    run = nbw.Run(workspace.suite(1), pd.DataFrame({"intent": list("pppp")}), target="one of many")
+    for _ in range(5):
+        explored(visitor, workspace.add_run(run))
+    gc.collect()
+    alive = (each for each in gc.get_objects() if type(each) is nbw.Run and each.target == run.target)
+    assert {each.id for each in alive} == {None, 4, 5}

@@ -98,7 +98,16 @@ class Comparison:
     @property
     def groupings(self) -> list[str]:
         """What `by` can tell something about: `intent`, `entity`, `method` and the extra columns."""
-        ours = [name for name in _GROUPINGS if len(self._members_of(name).case)]
+        lineup = self._lineup
+        # Grouping by entity is slow, so it waits until it is asked for.
+        has_entities = any(
+            one._entities.names and (one._entities.checked & lineup.compared).any() for one in lineup.reports
+        )
+        ours = [
+            name
+            for name in _GROUPINGS
+            if (has_entities if name == "entity" else len(self._members_of(name).case))
+        ]
         return ours + [name for name in self._lineup.suite.extra_columns if name not in ours]
 
     def by(self, grouping: str) -> pd.DataFrame:
@@ -213,11 +222,16 @@ class Comparison:
         if self._lineup.suite.tests_answers:
             rows["expected_response"] = cases["expected_response"].take(positions)
         has_answers = any(run.predictions["response"].count() for run in self._lineup.runs)
+        # An agent that only answers has not declined to name an intent.
+        has_intents = cases["intent"].count() or any(
+            run.predictions["intent"].count() for run in self._lineup.runs
+        )
         for name in ("predicted", "confidence", *(["response"] if has_answers else [])):
             for side, report in (("a", self.a), ("b", self.b)):
                 said = report.run.predictions
                 column = (said if name == "response" else report.cases)[name].take(positions)
-                rows[f"{name}_{side}"] = column.where(said["asked"].to_numpy()[positions])
+                is_shown = said["asked"].to_numpy()[positions] & bool(has_intents or name != "predicted")
+                rows[f"{name}_{side}"] = column.where(is_shown)
         return rows
 
     @cached_property

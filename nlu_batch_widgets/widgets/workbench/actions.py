@@ -123,7 +123,8 @@ def as_json(value: Any) -> str:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
-        return value.to_dict("records")
+        names, cells = value.columns.tolist(), [column.tolist() for _, column in value.items()]
+        return [dict(zip(names, row, strict=True)) for row in zip(*cells, strict=True)]
     if isinstance(value, np.generic | np.ndarray | pd.Series):
         return value.tolist()
     if value is pd.NA or value is pd.NaT:

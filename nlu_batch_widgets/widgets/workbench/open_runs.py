@@ -12,7 +12,7 @@ from ...workspace.relabelling import labels_of
 from ..explorer import Explorer
 
 KEPT = 4
-MOST_SCORED = 10
+MOST_SCORED = 8
 CASES_KEPT = 1_000_000
 """Beyond the runs that are on screen, a tab keeps no more than have this many cases between them."""
 
@@ -62,9 +62,8 @@ def stamp_of(row: Row) -> str:
     return "/".join(str(row[name]) for name in ("status", "revision", "asked", "errors", "pass_rate"))
 
 
-def has_room_for(row: Row) -> bool:
-    """Say whether a run of this size may be kept beside another."""
-    return bool(2 * row["total"] <= CASES_KEPT)
+def has_room_for(row: Row, runs: int) -> bool:
+    return bool(runs * row["total"] <= CASES_KEPT)
 
 
 class OpenRuns:

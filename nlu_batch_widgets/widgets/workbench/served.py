@@ -56,6 +56,8 @@ def _warm_up(answered: threading.Event) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS_WHILE_WARMING)
     try:
         # The click that needs something meets the same failure, and shows it.
+        with suppress(Exception):
+            import_module("..explorer.widget", __package__)._specs()
         for page in dict.fromkeys([*_WARMED_FIRST, *PAGES]):
             with suppress(Exception):
                 getattr(import_module(f".pages.{page}", __package__), "chart_specs", bool)()

@@ -19,7 +19,7 @@ function unloaded() {
 }
 
 /** @param {Kernel} kernel */
-async function loadVega(kernel) {
+export async function loadVega(kernel) {
   // The widget that asked may have been closed, or its kernel restarted, before the answer came.
   while (!shared.loaded && performance.now() - shared.requested < RETRY_MILLISECONDS) {
     await Promise.race([shared.ready, new Promise((wake) => setTimeout(wake, RETRY_MILLISECONDS))]);

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any, Generic, Literal, TypeVar
 
@@ -11,10 +12,11 @@ from ....analysis.comparison import Comparison, Leaderboard, compare, leaderboar
 from ....errors import SuiteError
 from ....formats.table_writing import csv_bytes
 from ....frames import Array
+from ....methods import METHODS
 from ....run import Run
 from ....scoring import Report
 from ..actions import Call, File, action
-from ..open_runs import OpenRuns, stamp_of
+from ..open_runs import OpenRuns, has_room_for, stamp_of
 from ..paging import turned_to
 
 _GROUPS_A_PAGE, _CASES_A_PAGE, _MOST_RUNS = 10, 20, 10
@@ -68,7 +70,7 @@ def offer(call: Call, suite: int) -> dict[str, Any]:
     published, drafts = (rows[rows["version"].isin([version])] for version in ("published", "development"))
     releases = drafts.merge(published, on=["target", "profile"], suffixes=("_b", "_a"))
     return {
-        "runs": rows[["id", "target", "version", "profile", "train"]],
+        "runs": rows[["id", "target", "version", "profile", "train", "rescored_from"]],
         "release": releases[["id_a", "id_b"]].iloc[0] if len(releases) else None,
         "most": max(2, min(_MOST_RUNS, CASES_AT_ONCE // max(rows["total"], default=1))),
     }
@@ -88,6 +90,14 @@ def chart_specs() -> dict[str, Any]:
 
 
 @action(when_read_only=True, slow=True)
+def prefetch(call: Call, run: int, among: int) -> None:
+    """Score one of a few runs that are likely to be ranked next, if they can all be kept."""
+    with suppress(SuiteError):
+        if has_room_for(row := call.workspace.about_run(run), among):
+            call.state(OpenRuns).report(call.workspace, row)
+
+
+@action(when_read_only=True, slow=True)
 def judge(call: Call, pair: Pair) -> dict[str, Any]:
     found = _compared(call, pair)
     return {name: getattr(found, name) for name in ("summary", "sentence", "notes", "groupings")}
@@ -100,9 +110,14 @@ def groups(call: Call, pair: Pair, by: str, page: int) -> dict[str, Any]:
     found = _compared(call, pair)
     table = _grouped(found, by)
     named = table.rename(columns={table.columns[0]: "name"})
-    return _paged(len(table), page, _GROUPS_A_PAGE, lambda part: named[part]) | {
-        "marks": change_bars(found, by)
-    }
+    shown = _paged(len(table), page, _GROUPS_A_PAGE, lambda part: _titled(named[part], by))
+    return shown | {"marks": _titled(change_bars(found, by), by)}
+
+
+def _titled(rows: pd.DataFrame, by: str) -> pd.DataFrame:
+    """`key` is what the library calls a group, and `name` what the other pages do."""
+    titles = {name: method.title for name, method in METHODS.items()} if by == "method" else {}
+    return rows.assign(key=rows["name"], name=[titles.get(name, name) for name in rows["name"]])
 
 
 @action(when_read_only=True, slow=True)
@@ -113,13 +128,15 @@ def traffic(call: Call, pair: Pair, page: int) -> dict[str, Any]:
 
 @action(when_read_only=True, slow=True)
 def cases(call: Call, pair: Pair, change: str | None, group: Names, moved: Names, page: int) -> Any:
-    """Return a page of utterances, and how many had each change. With none given, the first that any had."""
+    """Return a page of utterances, and how many had each change. By default, of the most telling."""
     found = _compared(call, pair)
     changes = _COMPARED if group or moved else _COMPARED + _APART
     counts = {each: len(_found(found, each, group, moved)) for each in changes}
     if not (group or moved):
         counts["dropped"] = found.summary["only_a"]
-    change = change or next((each for each, count in counts.items() if count), "broke")
+    change = change or next(
+        (each for each in ("broke", "fixed", "errored", *counts) if counts.get(each)), "broke"
+    )
     if change == "dropped":
         rows = found.dropped[["text", "intent"]].rename(columns={"intent": "expected"})
         shown = _paged(len(rows), page, _CASES_A_PAGE, lambda part: rows[part])

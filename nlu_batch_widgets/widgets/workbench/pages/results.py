@@ -74,7 +74,7 @@ def prefetch(call: Call, run: int) -> None:
         return
     try:
         with contextlib.suppress(SuiteError):
-            if (row := call.workspace.about_run(run))["status"] != "running" and has_room_for(row):
+            if (row := call.workspace.about_run(run))["status"] != "running" and has_room_for(row, 2):
                 open_runs.get(call.workspace, row, read_only=call.read_only, on_screen=False)
     finally:
         open_runs.working.release()

@@ -13,6 +13,8 @@ from ..actions import Call, File, action
 from ..open_runs import OpenRuns, stamp_of
 from . import results
 
+_DESCRIBED = ["id", "target", "version", "profile", "train", "rescored_from", "asked", "total"]
+
 
 class Latest:
     """The one run that a tab has tuned last, so that another goal or a download reads nothing again."""
@@ -25,11 +27,15 @@ class Latest:
 
     def tuned(self, call: Call, run: int, goal: Goal | None = None) -> Tuning:
         """Without a goal, any will do."""
-        key = run, stamp_of(call.workspace.about_run(run))
+        row, open_runs = call.workspace.about_run(run), call.state(OpenRuns)
+        key = run, stamp_of(row)
         with self._working:
             if self._tuning is None or key != self._key:
                 call.progress("Reading the run…", None)
-                self._tuning = tune_threshold(call.workspace.load_run(run))
+                is_read = open_runs.has_scored(row)
+                self._tuning = tune_threshold(
+                    open_runs.report(call.workspace, row).run if is_read else call.workspace.load_run(run)
+                )
                 self._key, self._goal = key, Goal()
             if goal and goal != self._goal:
                 self._tuning = self._tuning.retuned(precision=goal.precision, wrong_cost=goal.wrong_cost)
@@ -41,7 +47,7 @@ class Latest:
 def choices(call: Call, suite: int) -> Any:
     """Return the suite's runs, newest first."""
     rows = call.workspace.runs()
-    return rows.loc[rows["suite_id"].isin([suite]), ["id", "target", "version", "status", "asked", "total"]]
+    return rows.loc[rows["suite_id"].isin([suite]), _DESCRIBED]
 
 
 @action(when_read_only=True, slow=True)

@@ -1,10 +1,11 @@
 /** Several runs in order. A click compares one with the leader. */
 
-import { div, make, span } from "../../common/dom.js";
+import { div, make } from "../../common/dom.js";
 import { percent, whole } from "../../common/format.js";
 import { pageChart } from "../chart.js";
-import { bar, card, cell, grid, heading, redraw, tick, toolbar } from "../kit.js";
-import { csvButton, drawRows, latestOnly, nameOf, numeric, openingRow, points, verdictPill } from "./parts.js";
+import { card, cell, grid, heading, redraw, tick, toolbar } from "../kit.js";
+import { nameOf } from "../runs/words.js";
+import { csvButton, drawRows, latestOnly, numeric, openingRow, points, verdictBar, verdictPill } from "./parts.js";
 
 const TICKED_AT_FIRST = 6;
 
@@ -36,12 +37,18 @@ export function boardView(page, { runs, most }, spec, open) {
       const figures = [whole(row.rank), percent(row.pass_rate), `${percent(row.low)} to ${percent(row.high)}`, row.id === ranked[0] ? "–" : points(row.difference), whole(row.errors)];
       return openingRow(page, row.run, () => withLeader(row), ...figures.map((text) => cell("numeric", text)), cell("", verdictPill(row.standing)));
     });
-    redraw(verdict, bar("info", span("compare-sentence", reply.sentence), ...reply.notes.map((/** @type {string} */ note) => span("", note))));
+    redraw(verdict, verdictBar("info", reply));
     redraw(table, grid(["Run", ...numeric("Rank", "Pass rate", "95% interval", "Points from the leader", "Errors"), "Standing"], rows));
     drawRows(page, chart, spec, reply.rows, 30);
   }
 
+  /** One at a time, so that a click waits for no more than one. */
+  async function readAhead() {
+    const ids = chosen();
+    for (const run of ids) if (!page.signal.aborted) await page.ask("compare.prefetch", { run, among: ids.length }, { quiet: true }).catch(() => {});
+  }
+
   const label = `Runs to rank, up to ${most}`;
   const choices = make("div", "compare-ticks", { role: "group", "aria-label": label }, ...ticks.map((each) => each.element));
-  return { element: div("stack", card(div("label", label), choices), body), show };
+  return { element: div("stack", card(div("label", label), choices), body), show, readAhead };
 }

@@ -18,7 +18,7 @@ const titleOf = (grouping) => TITLES.get(grouping) ?? grouping;
 export function groupsPanel(page, pair, spec, open) {
   const ask = latestOnly(page);
   const by = dropdown([], null, { "aria-label": "Count by", change: () => page.attempt(() => turn(0)) });
-  const chart = pageChart(page, { label: "Fixed and broken cases", click: (mark) => open({ group: [by.value, mark.name], change: mark.change }) });
+  const chart = pageChart(page, { label: "Fixed and broken cases", click: (mark) => open({ group: [by.value, mark.key], title: mark.name, change: mark.change }) });
   const table = div("compare-table");
   const save = csvButton(page, "what was fixed and what broke", () => page.download("compare.download", { pair: pair(), frame: "groups", by: by.value }));
   const title = heading("What was fixed and what broke", "Click a bar or a row for its utterances. Faint bars are within noise.");
@@ -30,7 +30,7 @@ export function groupsPanel(page, pair, spec, open) {
     const reply = await ask("compare.groups", { pair: pair(), by: grouping, page: to });
     if (!reply) return;
     const rows = reply.rows.map((/** @type {any} */ row) =>
-      openingRow(page, cellText(row.name), () => open({ group: [grouping, row.name] }), cell("numeric", whole(row.paired)), ...changeCells(row),
+      openingRow(page, cellText(row.name), () => open({ group: [grouping, row.key], title: row.name }), cell("numeric", whole(row.paired)), ...changeCells(row),
         cell("numeric", percent(row.before)), cell("numeric", percent(row.after)), cell("", verdictPill(row.verdict))));
     redraw(table, grid([titleOf(grouping), ...numeric("Cases", "Broke", "Fixed", "Before", "After"), "Verdict"], rows), pages(page, reply, turn));
     drawRows(page, chart, spec, reply.marks, 21);

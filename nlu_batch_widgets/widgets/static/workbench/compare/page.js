@@ -5,6 +5,8 @@ import { card } from "../kit.js";
 import { boardView } from "./board.js";
 import { pairView } from "./pair.js";
 
+const MILLISECONDS_TO_DRAW = 300;
+
 /** @param {import("../page.js").Page} page */
 export async function comparePage(page) {
   const { suite } = page.place;
@@ -36,4 +38,5 @@ export async function comparePage(page) {
 
   fill(page.element, div("compare-choices", ...buttons), page.alert, pair.element, board.element);
   await page.attempt(() => reveal(pair).show());
+  specs.then(() => setTimeout(board.readAhead, MILLISECONDS_TO_DRAW));
 }

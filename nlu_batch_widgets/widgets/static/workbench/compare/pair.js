@@ -2,9 +2,10 @@
 
 import { div, make, span } from "../../common/dom.js";
 import { percent, whole } from "../../common/format.js";
-import { bar, card, dropdown, field, keyed, redraw } from "../kit.js";
+import { card, dropdown, field, keyed, redraw } from "../kit.js";
+import { nameOf } from "../runs/words.js";
 import { groupsPanel, trafficPanel } from "./breakdowns.js";
-import { latestOnly, nameOf } from "./parts.js";
+import { latestOnly, verdictBar } from "./parts.js";
 import { utterancesPanel } from "./utterances.js";
 
 /** @param {import("../page.js").Page} page @param {any} offer @param {Promise<any>} spec */
@@ -54,7 +55,7 @@ export function pairView(page, { runs, release }, spec) {
       return keyed(key, make("button", "compare-count", { type: "button", click }, span("label", title), make("strong", summary[key] ? `compare-${key}` : "muted", {}, whole(summary[key]))));
     });
     const rates = div("compare-count", span("label", "Pass rate"), make("strong", "", {}, `${percent(summary.before)} → ${percent(summary.after)}`));
-    redraw(verdict, bar(tone, span("compare-sentence", sentence), ...notes.map((/** @type {string} */ note) => span("", note))), div("compare-counts", rates, ...counts));
+    redraw(verdict, verdictBar(tone, { sentence, notes }), div("compare-counts", rates, ...counts));
   }
 
   return { element: div("stack", card(controls), body), show };

@@ -1,16 +1,12 @@
 /** What the Compare tab's panels share. */
 
-import { make } from "../../common/dom.js";
+import { make, span } from "../../common/dom.js";
 import { whole } from "../../common/format.js";
-import { cell, keyed, pager } from "../kit.js";
-import { detailsOf, titleOf } from "../runs/words.js";
+import { bar, cell, keyed, pager } from "../kit.js";
 
 /** @import { Child } from "../../common/dom.js" */
 /** @import { Page } from "../page.js" */
-/** @typedef {{group?: string[], moved?: string[], change?: string}} Scope Which utterances to list. */
-
-/** @param {any} run */
-export const nameOf = (run) => [`Run ${run.id}`, titleOf(run), detailsOf(run)].filter(Boolean).join(" · ");
+/** @typedef {{group?: string[], title?: string, moved?: string[], change?: string}} Scope Which utterances to list. */
 
 /** @param {number} difference */
 export const points = (difference) => (difference ? `${difference < 0 ? "−" : "+"}${Math.abs(difference * 100).toFixed(1)}` : "0.0");
@@ -23,6 +19,10 @@ export const changeCells = (row) => ["broke", "fixed"].map((each) => cell(`numer
 
 /** @param {string} verdict */
 export const verdictPill = (verdict) => make("span", "pill compare-pill", { "data-verdict": verdict }, verdict === "same" ? "within noise" : verdict);
+
+/** @param {Parameters<typeof bar>[0]} tone @param {{sentence: string, notes: string[]}} verdict */
+export const verdictBar = (tone, { sentence, notes }) =>
+  bar(tone, span("compare-sentence", sentence), notes.length > 0 && make("ul", "compare-notes", {}, ...notes.map((note) => make("li", "", {}, note))));
 
 /** A row to click, whose first cell is a button for the keyboard.
  * @param {Page} page @param {string} name @param {() => unknown} open @param {Child[]} cells */

@@ -28,12 +28,12 @@ export function utterancesPanel(page, pair) {
     const { change, counts } = reply;
     const choices = Object.entries(counts).filter(([each, count]) => count || [change, "broke", "fixed"].includes(each)).map(([each, count]) =>
       keyed(each, Object.assign(page.button(`${CHANGES[each]} ${whole(count)}`, () => show({ ...scope, change: each })), { ariaPressed: String(each === change) })));
-    const title = group ? `Utterances of ${cellText(group[1])}` : moved ? `Utterances that went from ${moved[0]} to ${moved[1]}` : "Utterances";
+    const title = group ? `Utterances of ${cellText(scope.title ?? group[1])}` : moved ? `Utterances that went from ${moved[0]} to ${moved[1]}` : "Utterances";
     const tools = [
       group || moved
         ? keyed("all", page.button("Show all utterances", () => open({}), { kind: "quiet" }))
         : csvButton(page, "both runs side by side", () => page.download("compare.download", { pair: given.pair, frame: "cases" }), "CSV of every case"),
-      csvButton(page, "these utterances", () => page.download("compare.download_cases", { ...given, change })),
+      csvButton(page, "these utterances", () => page.download("compare.download_cases", { ...given, change }), "CSV of these"),
     ];
     const table = reply.total ? grid(["Utterance", "Expected", "Before", "After"], reply.rows.map(line)) : make("p", "muted compare-none", {}, "There are none.");
     redraw(element, toolbar(heading(title), ...tools), div("compare-choices", ...choices),
@@ -57,8 +57,8 @@ const words = (text, classes = "") => !!text && make("div", classes, { dir: "aut
 function line(row) {
   const sides = ["a", "b"].map((side) => {
     const [intent, confidence, why] = ["predicted", "confidence", "why"].map((name) => row[`${name}_${side}`]);
-    const said = intent && div("", make("bdi", why ? "compare-broke" : "", {}, intent), confidence != null && make("span", "note compare-confidence", { title: "Confidence" }, ` ${confidence.toFixed(3)}`));
-    return cell("", said, words(row[`response_${side}`]), words(why, "note"));
+    const said = intent && div("", make("bdi", why && intent !== row.expected ? "compare-broke" : "", {}, intent), confidence != null && make("span", "note compare-confidence", { title: "Confidence" }, ` ${confidence.toFixed(3)}`));
+    return cell("", said, words(row[`response_${side}`], why && !intent ? "compare-broke" : ""), words(why, "note"));
   });
   return make("tr", "", {}, cell("", words(row.text)), cell("", words(row.expected), words(row.expected_response), row.relabelled && span("pill", "relabelled")), ...sides);
 }

@@ -7,7 +7,7 @@ import { detailsOf, titleOf } from "../runs/words.js";
 
 /** @import { Page } from "../page.js" */
 
-const DWELL_MILLISECONDS = 90;
+export const DWELL_MILLISECONDS = 90;
 
 /**
  * @param {Page} page

@@ -13,6 +13,10 @@ export const titleOf = (run) => MODELS[run.target] ?? (run.target || "Recorded a
 export const detailsOf = (run) =>
   [VERSIONS[run.version], run.profile && `as ${run.profile}`, run.train && `learned from ${run.train}`].filter(Boolean).join(" · ");
 
+/** A run among others to choose from. @param {any} run */
+export const nameOf = (run) =>
+  [`Run ${run.id}`, titleOf(run), detailsOf(run), run.rescored_from && `rescored from ${run.rescored_from}`, run.asked < run.total && "unfinished"].filter(Boolean).join(" · ");
+
 /** @param {any} run */
 export function stepOf(run) {
   const share = `${whole(run.done)} of ${counted(run.steps, run.phase === "judging" ? "answer" : "case")}`;

@@ -2,9 +2,11 @@
 
 import { div, emptyState, iconButton, make, name, span } from "../../common/dom.js";
 import { counted, percent, whole } from "../../common/format.js";
+import { loadVega } from "../../common/vega.js";
 import { confirmed } from "../dialogs.js";
 import { acceptDrops, chooseFiles } from "../files.js";
 import { card, cell, grid, heading, keyed, redraw, toolbar, when } from "../kit.js";
+import { DWELL_MILLISECONDS, prefetch } from "../results/history.js";
 import { newSuite, suiteMenu } from "./menu.js";
 import { firstPlace, stateOf, trendLine } from "./standing.js";
 
@@ -46,10 +48,17 @@ function suiteRow(page, suite, changed) {
   const run = page.link({ page: "runs", suite: suite.id }, "button quiet", "Run");
   run.ariaLabel = `Run ${suite.name}`;
   const click = (/** @type {any} */ event) => event.target.closest("button") || page.go(place);
+  let dwelling = 0;
+  const readAhead = () => Promise.all([loadVega(page), prefetch(page, suite.last_run)]).catch(() => {});
+  const leave = () => clearTimeout(dwelling);
+  const soon = () => {
+    leave();
+    if (place.page === "results" && suite.last_run !== null) dwelling = setTimeout(readAhead, DWELL_MILLISECONDS);
+  };
   return make(
     "tr",
     "clickable",
-    { click },
+    { click, pointerenter: soon, focusin: soon, pointerleave: leave, focusout: leave },
     cell(
       "suites-name",
       keyed(`open ${suite.id}`, page.link(place, "", name(suite.name))),

@@ -3,6 +3,7 @@
 import { div, emptyState, fill, icon, make, span } from "../../common/dom.js";
 import { bar, card, cell, dropdown, failureBar, field, grid, textInput } from "../kit.js";
 import { noRuns } from "../results/page.js";
+import { nameOf } from "../runs/words.js";
 import { goalChooser } from "./goal.js";
 import { pictures } from "./pictures.js";
 
@@ -14,12 +15,15 @@ export async function thresholdPage(page) {
   /** @type {any[]} */
   const runs = await page.ask("threshold.choices", { suite });
   if (!runs.length) return fill(page.element, noRuns(page, suite));
+  if (page.suite.tests_answers && !page.suite.intents) {
+    return fill(page.element, card(emptyState("This suite needs no threshold", "A threshold decides whether an intent is acted on, and these cases test answers alone.")));
+  }
   const named = runs.find((row) => row.id === page.place.run);
   const first = named ?? runs.find((row) => row.asked === row.total) ?? runs[0];
   /** Replies that a later request has overtaken are dropped. */
   let [tunings, trials] = [0, 0];
 
-  const chooser = dropdown(runs.map((row) => [String(row.id), titleOf(row)]), String(first.id), { change: tune });
+  const chooser = dropdown(runs.map((row) => [String(row.id), nameOf(row)]), String(first.id), { change: tune });
   const run = () => Number(chooser.value);
   const goal = goalChooser(tune);
   const own = textInput("", { type: "number", step: "any", placeholder: "none", change: () => page.attempt(tryOwn) });
@@ -88,6 +92,3 @@ export async function thresholdPage(page) {
   if (page.place.run != null && !named) page.shell.toast(`This suite has no run ${page.place.run}, so this is run ${first.id}.`);
   await tune();
 }
-
-/** @param {any} row */
-const titleOf = (row) => [`Run ${row.id}`, row.target, row.version, row.asked < row.total && "unfinished"].filter(Boolean).join(" · ");
