@@ -95,7 +95,7 @@ def entity_row(entity: Entity | Mapping[str, Any]) -> tuple[Any, ...]:
     elif value is None:
         raise ValueError(f"the entity {quoted(name)} has neither start and end nor a value")
     if value is not None and not isinstance(value, str):
-        value = _as_json(value)
+        value = storable_json(value)
         value, syntax = (json.loads(value), "text") if value.startswith('"') else (value, "json")
     role, group, parent = map(optional_text, (entity.role, entity.group, entity.parent))
     return (
@@ -144,7 +144,7 @@ def with_details(
     for name, facts in dict(details).items():
         if not (isinstance(facts, Mapping) and isinstance(facts.get("scores", {}), dict)):
             raise ValueError(f"the details of {quoted(name)} must be a dict, and so must their scores")
-        stated[str(optional_text(name))] = optional_text(_as_json(dict(facts)))
+        stated[str(optional_text(name))] = optional_text(storable_json(dict(facts)))
     rows = [(name, score, stated.pop(name, None)) for name, score in ranking]
     return rows + [(name, math.nan, facts) for name, facts in stated.items()]
 
@@ -181,7 +181,7 @@ def jsonable(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
-def _as_json(value: Any) -> str:
+def storable_json(value: Any) -> str:
     """Whatever is stored must be readable again, however deep the stack is then."""
     text = json.dumps(value, ensure_ascii=False, default=jsonable)
     level = [value] if text.count("[") + text.count("{") > DEEPEST_VALUE else []

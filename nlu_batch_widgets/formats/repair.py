@@ -1,19 +1,33 @@
 """Mends the labels that can be mended without guessing, and drops those that point nowhere."""
 
+import json
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
 from ..errors import quoted
 from ..frames import conform, plain
-from ..prediction import misplaced
+from ..prediction import DEEPEST_VALUE, misplaced, storable_json
 from ..run import FOUND_COLUMNS
 from .characters import Characters, Kind
 from .draft import Draft
 
 
+def _deep_values(entities: pd.DataFrame) -> Iterator[tuple[int, str]]:
+    """Yield the case and the fault of each JSON value that is nested too deeply to be compared or saved."""
+    values = entities.loc[entities["syntax"] == "json", ["case", "value"]]
+    for case, value in values[values["value"].str.len() > 2 * DEEPEST_VALUE].itertuples(index=False):
+        try:
+            storable_json(json.loads(value))
+        except ValueError as error:
+            yield case, f"among its entities, {error}."
+
+
 def reject_misplaced_predictions(draft: Draft) -> None:
     """A label can be mended. A prediction can't, as that would change what the bot is scored on."""
     found = draft.results["entities"] = conform(draft.results.get("entities", pd.DataFrame()), FOUND_COLUMNS)
+    draft.reject_all(_deep_values(found))
     found = found[found["start"].notna()]
     if not len(found):
         return
@@ -31,6 +45,7 @@ def repair_labels(draft: Draft) -> None:
     for column in ("role", "group", "parent"):
         if labels[column].count():
             labels[column] = labels[column].str.strip().replace("", None)
+    draft.reject_all(_deep_values(labels))
     case = labels["case"].to_numpy()
     nameless = (labels["name"].fillna("") == "").to_numpy()
     draft.reject_all((position, "a label has no name. Name its entity.") for position in case[nameless])

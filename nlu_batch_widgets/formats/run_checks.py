@@ -13,7 +13,9 @@ from ..errors import quoted
 from ..frames import Column, Kind, exploded, repeat_numbers
 from ..identity import text_hashes
 from ..methods import METHODS, check_of
+from ..prediction import DEEPEST_VALUE, storable_json
 from ..run import Run, Scale
+from .records import as_text
 
 _TYPES = {
     "str": pa.large_string(),
@@ -26,7 +28,7 @@ _TYPES = {
 
 
 def typed(table: pa.Table, kinds: Mapping[str, Kind]) -> pa.Table:
-    """Return the table with our columns in their own types. Those of the user's keep theirs."""
+    """Return the table with our columns in their own types. The user's keep theirs, but lists become text."""
     table.validate(full=True)
     for index, name in enumerate(table.column_names):
         if name in kinds:
@@ -36,6 +38,10 @@ def typed(table: pa.Table, kinds: Mapping[str, Kind]) -> pa.Table:
             if kinds[name].dtype == "float64" and pc.any(pc.is_inf(cells)).as_py():
                 raise ValueError(f"a {name} is infinite")
             table = table.set_column(index, name, cells)
+        elif pa.types.is_nested(table[index].type):
+            table = table.set_column(
+                index, name, pa.array(map(as_text, table[index].to_pylist()), pa.large_string())
+            )
     return table
 
 
@@ -74,6 +80,8 @@ def _check_entities(entities: pd.DataFrame) -> None:
 def _check_json(cells: Column, what: str) -> None:
     for cell in cells.dropna().unique().tolist():
         try:
-            json.loads(cell)
+            storable_json(json.loads(cell))
         except ValueError:
-            raise ValueError(f"{what} must be JSON, and not {quoted(cell)}") from None
+            raise ValueError(
+                f"{what} must be JSON nested {DEEPEST_VALUE} deep at most, not {quoted(cell)}"
+            ) from None

@@ -30,16 +30,12 @@ LU_RESULTS = """# Order
 MISSED = {"entityName": "Drink", "startCharIndex": 0, "endCharIndex": 2}
 
 
-def suites(samples):
-    own = suite_of(WRITERS["luis-batch"](ORDERS))
-    files = {name: write(ORDERS).encode() for name, write in WRITERS.items()}
-    names = ("kore_suite.csv", "kore_suite.json", "conversations.csv")
-    return own, files | {name: (samples / name).read_bytes() for name in names}
-
-
 def seeds(samples, folder):
     """Return the content of each file by name, with the options that read it."""
-    suite, files = suites(samples)
+    files = {name: write(ORDERS).encode() for name, write in WRITERS.items()}
+    for name in ("kore_suite.csv", "kore_suite.json", "conversations.csv"):
+        files[name] = (samples / name).read_bytes()
+    suite = suite_of(files["luis-batch"])
     found = {name: (content, {"as_run": False}) for name, content in files.items()}
     stats = [{"text": o.text, "labeledIntentName": o.intent, "predictedIntentName": "Deny"} for o in ORDERS]
     stats[2] |= {"falseNegativeEntities": [MISSED], "falsePositiveEntities": [MISSED | {"endCharIndex": 6}]}

@@ -14,7 +14,8 @@ import pytest
 import nlu_batch_widgets as nbw
 from nlu_batch_widgets.formats import limits
 from tests.formats.fuzzing import zipped
-from tests.formats.support import covered, messages, pairs, refusal, run_of, suite_of
+from tests.formats.seeds import COPILOT_RESULTS
+from tests.formats.support import covered, messages, pairs, refusal, rows, run_of, suite_of
 from tests.formats.test_workbooks import CASES, workbook
 
 
@@ -156,3 +157,30 @@ def test_a_luis_app_with_too_many_ways_to_nest_its_labels_is_refused():
         "utterances": [{"text": "a", "intent": "a", "entities": labels}],
     }
     assert "so many parents" in refusal(app)
+
+
+def test_a_row_with_only_a_pass_score_does_not_shift_the_verdicts_below_it():
+    content = COPILOT_RESULTS.replace("\nOpen?", "\n,,,,,70,\nOpen?")
+    assert "Row 2: the utterance is empty" in refusal(content, run_of)
+    run = run_of(content, skip_invalid=True)
+    assert rows(run.judgements, "case", "method") == [(0, "compare_meaning"), (1, "exact_match")]
+
+
+def test_a_fault_below_a_repeated_header_names_its_own_record():
+    records = [{"text": "text", "intent": "intent", "a": "a"}, {"text": "hi"}, {"text": ["yo"]}]
+    assert "Case 3" in refusal(records)
+
+
+def test_an_entitys_value_may_be_nested_32_deep_and_no_deeper():
+    def tests(depth):
+        label = {"entityType": "E", "entityValue": json.loads("[" * depth + "1" + "]" * depth)}
+        return [{"text": "hi", "intent": "a", "entities": [label]}]
+
+    assert len(suite_of(tests(32)).entities) == 1
+    assert "nested more than 32 deep" in refusal(tests(33))
+
+
+def test_a_column_of_lists_in_a_saved_run_becomes_text(samples):
+    document = json.loads((samples / "run_version_1.json").read_bytes())
+    document["tables"]["cases"]["tags"] = [["a"], [], None]
+    assert rows(run_of(document).suite.cases, "tags") == [('["a"]',), ("[]",), (None,)]

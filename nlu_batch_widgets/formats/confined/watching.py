@@ -61,7 +61,7 @@ def _excess(process_id: int, size: int) -> str:
     with suppress(psutil.NoSuchProcess):
         started = psutil.Process(process_id)
         # In a virtual environment on Windows, what we started only launches the interpreter.
-        for process in (started, *started.children()):
+        for process in (started, *started.children()) if psutil.WINDOWS else (started,):
             if process.memory_info().rss > memory:
                 return f"{memory / 2**30:.1f} GB of memory"
             if sum(process.cpu_times()[:2]) > seconds:

@@ -16,16 +16,20 @@ __all__ = ["Table", "header_of", "holds_methods", "likeliest_header", "read_tabl
 def read_table(source: Source) -> Table:
     """Return the source as a table. Several formats ask, so it is parsed once."""
     if "table" not in source.parsed:
-        if isinstance(source.content, pd.DataFrame):
-            source.parsed["table"] = table_of_frame(source, source.content)
-        elif source.is_json:
-            source.parsed["table"] = table_of_records(source)
-        elif source.is_packed:
-            source.parsed["table"] = table_of_rows(source, iter(chosen_sheet(source).rows))
-        else:
-            source.parsed["table"] = table_of_text(source)
+        source.parsed["table"] = _table_of(source)
+        source.parsed["table"].tidy()
     table: Table = source.parsed["table"]
     return table
+
+
+def _table_of(source: Source) -> Table:
+    if isinstance(source.content, pd.DataFrame):
+        return table_of_frame(source, source.content)
+    if source.is_json:
+        return table_of_records(source)
+    if source.is_packed:
+        return table_of_rows(source, iter(chosen_sheet(source).rows))
+    return table_of_text(source)
 
 
 def header_of(source: Source) -> set[str]:

@@ -33,11 +33,15 @@ class Table:
 
     def __post_init__(self) -> None:
         self.header, self.cells = without_guards(self.header, self.cells)
+
+    def tidy(self) -> None:
+        """Leave out the rows that are not cases: totals, a Markdown rule, the header again."""
         if len(self.rows) < 2 or len(self.header) < 2:
             return
         if self._ends_with_totals():
             self._leave_out(np.array([len(self.rows) - 1]), "holds totals")
-        if all(re.fullmatch(r"\s*(:?-{3,}:?)?\s*", str(cells.iat[0])) for cells in self.cells):
+        first = [cell for cells in self.cells if (cell := str(cells.iat[0]).strip())]
+        if first and all(re.fullmatch(r":?-{3,}:?", cell) for cell in first):
             self._leave_out(np.array([0]), "is the rule under a Markdown table's header")
             self.cells = [cells.str.strip() for cells in self.cells]
         again = where(self.cells[-1] == self.header[-1])
