@@ -119,6 +119,9 @@ class Engine:
                 await self._converse(caller, self._agenda.conversations.get(first, [first]))
             else:
                 await self._take_turn(caller)
+            # An async function that never awaits would otherwise keep the loop to itself.
+            if not self._plan.remote:
+                await asyncio.sleep(0)
 
     async def _take_turn(self, caller: Caller) -> None:
         size = min(self._turn_size, len(self._pending) // self._plan.pace.concurrency) or 1

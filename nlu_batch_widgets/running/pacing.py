@@ -53,9 +53,6 @@ class Pacer:
     async def start(self) -> float:
         """Wait for a turn, and return when it began."""
         async with self._line:
-            # One call sets out in each pass of the loop. Calls that leave in a bunch come back in one and
-            # wait for each other, and an async function that never awaits would keep the loop to itself.
-            await asyncio.sleep(0)
             while True:
                 if (delay := self.seconds_to_wait()) > 0:
                     await asyncio.sleep(delay)
