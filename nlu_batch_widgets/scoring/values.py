@@ -1,11 +1,11 @@
 """Says whether a predicted entity value is the one that a label states."""
 
 import json
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from itertools import chain, takewhile
 from typing import Any
 
@@ -25,8 +25,9 @@ _MOST_REPEATS = 100_000
 _TIMEOUTS_A_PATTERN = 3
 _PLAINLY_A_REGEX = re.compile(PLAINLY_A_REGEX)
 _COMPOSITE_PART = re.compile(r"\s*([^\W\d][^:]*):(.*)", re.DOTALL)
-_REPEATS = re.compile(r"\{(\d+)")
-_GROUP_REPEATS = re.compile(r"\)\s*\{(\d+)")
+_PATTERN_PART = re.compile(r"\(\?#[^()]*\)|\\.|\[(?:\\.|[^\]\[\\])*\]|\{\d+(?:,\d*)?\}|.", re.DOTALL)
+_VERBOSE = re.compile(r"\(\?[\w-]*x[\w-]*[:)]")
+_LAYOUT = re.compile(r"\s|(?<![\\\[?])#.*")
 _LONE_BAR = re.compile(r"(?<!\|)\|(?!\|)")
 _NUMBER = re.compile(r"\s*-?\d+(\.\d+)?\s*")
 
@@ -129,15 +130,29 @@ def _tried(pattern: str, text: str, seconds: float) -> bool | None:
         return bool(regex.fullmatch(pattern, text, regex.IGNORECASE, timeout=seconds))
     except (TimeoutError, MemoryError):
         return None
-    except regex.error:
+    except (regex.error, ValueError, KeyError):  # The last two are for flags that can't go together.
         return False
 
 
+@lru_cache(512)
 def _unrolled(pattern: str) -> float:
-    """Estimate how far compiling unrolls a pattern's counted repeats, which the time limit does not cover."""
-    longest = max(map(float, _REPEATS.findall(pattern)), default=1.0)
-    groups = [max(float(count), 1) for count in _GROUP_REPEATS.findall(pattern)]
-    return longest * math.prod(groups)
+    """Estimate how far compiling unrolls a pattern's repeats, which the time limit does not cover."""
+    open_groups, last = [0.0], 0.0
+    for part in _PATTERN_PART.findall(_LAYOUT.sub("", pattern) if _VERBOSE.search(pattern) else pattern):
+        if part == "(":
+            open_groups.append(0)
+        elif part == "+" or (part[0] == "{" and len(part) > 1):
+            # Each repeat that must be there is written out, and one more for those that may.
+            least, has_more, _ = ("1," if part == "+" else part[1:-1]).partition(",")
+            copies = min(max(float(least) + bool(has_more), 1), _MOST_REPEATS + 1)
+            open_groups[-1] += last * (copies - 1)
+            last *= copies
+        elif not part.startswith("(?#"):
+            last = open_groups.pop() if part == ")" and len(open_groups) > 1 else 1
+            open_groups[-1] += last
+        if last > _MOST_REPEATS:
+            return last
+    return sum(open_groups)
 
 
 def _same_text(expected: str, found: Any) -> bool:

@@ -13,6 +13,16 @@ CHART_IS_DARK = """() => {
   const [red, green, blue] = canvas.getContext("2d").getImageData(canvas.width - 5, 2, 1, 1).data;
   return Math.max(red, green, blue) < 60;
 }"""
+# As on a very busy machine, anywidget's two seconds for a model to start run out.
+LATE_START = """
+  const timeout = AbortSignal.timeout;
+  AbortSignal.timeout = (time) => timeout.call(AbortSignal, time === 2000 ? 0 : time);
+  addEventListener("unhandledrejection", (event) => {
+    if (!String(event.reason).includes("Failed to initialize model")) return;
+    event.preventDefault();
+    window.startedLate = true;
+  });
+"""
 
 
 def command(page, name, **arguments):
@@ -21,7 +31,8 @@ def command(page, name, **arguments):
     )
 
 
-def test_a_click_reaches_the_next_cell_and_the_chart_follows_the_theme(page, tmp_path):
+def test_after_a_late_start_a_click_reaches_the_next_cell_and_the_chart_follows_the_theme(page, tmp_path):
+    page.add_init_script(LATE_START)
     write_notebook(tmp_path / "explore.ipynb", *CELLS)
     explorer = page.locator(".nbw-explorer")
 
@@ -34,7 +45,9 @@ def test_a_click_reaches_the_next_cell_and_the_chart_follows_the_theme(page, tmp
         page.get_by_text("| Idle").wait_for()
         run_cell(0)
         expect(explorer).to_have_attribute("aria-busy", "false", timeout=90_000)
+        assert page.evaluate("window.startedLate")
         assert not page.evaluate(CHART_IS_DARK)
+        expect(page.locator(".nbw-summary")).to_have_css("display", "none")
 
         explorer.get_by_role("button", name="True negative").click()
         expect(explorer.locator(".nbw-row")).to_have_count(1)

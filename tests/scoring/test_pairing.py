@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -90,3 +91,15 @@ def test_each_kind_of_pair_is_as_many_as_the_better_kinds_leave_room_for(cases):
         relations = {
             pair: how for pair, how in relations.items() if pair[0] not in lefts and pair[1] not in rights
         }
+
+
+def alike(labels):
+    frame = pd.DataFrame({"case": 1, "name": "word", "value": ["yes"] * labels})
+    suite = nbw.Suite(pd.DataFrame({"text": ["no", "yes yes"]}), frame)
+    return nbw.Run(suite, pd.DataFrame({"intent": [None, None]}), frame)
+
+
+def test_hundreds_of_alike_labels_are_paired_and_thousands_are_refused_with_their_case():
+    assert nbw.score(alike(500)).summary["entity_tp"] == 500
+    with pytest.raises(nbw.SuiteError, match="Case 2, 'yes yes', has 50,000 labels and 50,000 predictions"):
+        nbw.score(alike(50_000))

@@ -136,3 +136,18 @@ def test_only_a_labelled_run_can_be_scored():
 def test_an_unknown_section_name_lists_the_known_ones():
     with pytest.raises(ValueError, match="no intent 'C'\\. It has A, B"):
         nbw.score(recorded([("A", "B")])).sections(intent="C")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_narrowed_report_is_that_of_a_run_that_asked_only_those_cases(seed):
+    run, mask = untidy_run(seed), np.random.default_rng(seed).random(40) < 0.5
+    partial = replace(run, predictions=run.predictions.assign(asked=run.predictions["asked"] & mask))
+    whole = nbw.score(run, threshold=0.2)
+    # Figures that the whole report has already worked out must not pass to its part.
+    _ = whole.summary, whole.intervals, whole.entities, whole.mistakes
+
+    narrowed, expected = whole.within(mask).at(0.6), nbw.score(partial, threshold=0.6)
+
+    assert (narrowed.summary, narrowed.intervals) == (expected.summary, expected.intervals)
+    for table in ("cases", "intents", "entities", "confusions", "entity_results", "mistakes"):
+        pd.testing.assert_frame_equal(getattr(narrowed, table), getattr(expected, table))

@@ -68,6 +68,7 @@ def test_kore_values_that_match(expected, value):
         ("City:Oslo|Date:2027-05-03", {"City": "Oslo", "Date": "2027-05-04"}),
         (r"City:Oslo|Seats:\d+", "City:Oslo"),
         ("USD 10", {"code": "USD", "amount": 10}),
+        ("/(?au)a/", "a"),
         pytest.param("a:" * 2000 + "x", "a:" * 2000 + "y", id="deeply nested"),
     ],
 )
@@ -75,7 +76,15 @@ def test_kore_values_that_do_not_match(expected, value):
     assert outcomes(kore_report(expected, value)) == ["wrong value"]
 
 
-@pytest.mark.parametrize("pattern", ["/(a|aa)+/", "/((a{1000}){1000}){1000}/"])
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "/(a|aa)+/",
+        "/((a{1000}){1000}){1000}/",
+        "/(?x)((a{ 999})#\n{ 999}) {999}/",
+        f"/{'(' * 30}a{')+' * 30}/",
+    ],
+)
 def test_a_runaway_pattern_fails_its_label_and_says_so(pattern):
     report = kore_report(pattern, "a" * 80 + "!")
 
@@ -117,3 +126,14 @@ def test_other_formats_have_json_values_and_none_of_kores_syntax(label, value, o
     run = answered(suite, nbw.Prediction("A", entities=[nbw.Entity("n", value=value)]))
 
     assert outcomes(nbw.score(run)) == [outcome]
+
+
+def test_slow_patterns_share_their_time_and_leave_quick_ones_working(monkeypatch):
+    monkeypatch.setattr("nlu_batch_widgets.scoring.values._SECOND_TRIES_A_REPORT", 1)
+    patterns = [*(f"/(a|aa)+{number}?/" for number in range(20)), r"/a+!/"]
+    suite = kore(
+        *({"intent": "A", "entities": [{"entityName": "n", "entityValue": one}]} for one in patterns)
+    )
+    reply = nbw.Prediction("A", entities=[nbw.Entity("n", value="a" * 80 + "!")])
+
+    assert outcomes(nbw.score(answered(suite, *[reply] * 21))) == ["wrong value"] * 20 + ["correct"]

@@ -92,7 +92,7 @@ class _Needle:
     def _starts(self, data: Array) -> Array | None:
         """Return where the needle starts, or None if these bytes are better left to Arrow.
 
-        They are if they may hold a stray spelling, or hold the needle so often that a text need only be begun.
+        They are if they may hold a stray spelling, or if the needle is so common that Arrow soon finds it.
         """
         masks, size = self._masks(len(data)), len(data) - self._length + 1
         if any(np.equal(data, stray, out=masks[0]).any() for stray in self._strays):
