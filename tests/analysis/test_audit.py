@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import nlu_batch_widgets as nbw
+from nlu_batch_widgets.analysis.audit import evidence
 from tests.benchmarks.quality.audit import with_slips
 
 CLEAN = [
@@ -39,6 +40,26 @@ def test_a_sign_or_a_decimal_point_makes_another_utterance():
     summary = nbw.audit(suite).summary
 
     assert (summary["conflict"], summary["duplicate"]) == (0, 0)
+
+
+def test_a_slip_is_found_among_the_cases_that_are_too_many_to_learn_from(monkeypatch):
+    monkeypatch.setattr(evidence, "CLOSELY_READ", 0)
+    monkeypatch.setattr(evidence, "MOST_STUDIED", len(CLEAN))
+
+    audit = nbw.audit(suite_of(*CLEAN, ("large cheese pizza", "book_taxi")), semantic=False)
+
+    suspects = found(audit, "suspect_label")
+    assert suspects[["case", "suggestion"]].to_numpy().tolist() == [[len(CLEAN), "order_pizza"]]
+
+
+def test_labels_are_not_weighed_against_endless_intents():
+    rows = [
+        (f"word{number} {end}", f"i{number}") for number in range(5_001) for end in ("up", "on", "in", "by")
+    ]
+
+    audit = nbw.audit(nbw.load_suite(pd.DataFrame(rows, columns=["text", "intent"])), semantic=False)
+
+    assert "more than 5,000 intents" in audit.notes[-1]
 
 
 def test_leaks_are_listed_exact_first_with_their_training_rows():

@@ -25,6 +25,7 @@ from .suspects import FEWEST_EXAMPLES, confusable_intents, examples_of, read, su
 
 # Below this, loading the model would be nearly all of the wait.
 _WORTH_A_MODEL = 100
+MOST_INTENTS = 5_000
 
 
 def audit(
@@ -115,6 +116,11 @@ def _label_findings(labels: Labels, semantic: bool | Source | None) -> tuple[lis
     embedder = Embedder(source, "audit(semantic=…)") if source else None
     if not cases or examples["intent"].nunique() < 2:
         return [], f"No label was checked: that takes two intents with {FEWEST_EXAMPLES} examples each."
+    if examples["intent"].nunique() > MOST_INTENTS:
+        return (
+            [],
+            f"No label was checked: there are more than {MOST_INTENTS:,} intents to weigh for each case.",
+        )
     try:
         reading = read(labels, examples, embedder)
     except TargetError as error:

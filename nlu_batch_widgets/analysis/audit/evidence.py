@@ -17,6 +17,8 @@ from ...targets.semantic.models import Embedder
 
 CLOSELY_READ = 6_000
 """Up to this many cases are also compared one with another."""
+MOST_STUDIED = 150_000
+"""Past this many examples, the others are judged by these and teach nothing. That bounds the memory."""
 _PANEL = 5_000
 _SCORES_AT_ONCE = 4_000_000
 _FEATURE_GAIN = 400
@@ -29,29 +31,39 @@ def fits(
 
     Intents are numbered from 0, and each has at least two examples.
     """
-    wording = Features().learn(texts)
-    sizes = np.bincount(intents)
+    # The examples that teach. With every intent taking turns, a small one has all of its own among them.
+    studied = np.sort(np.argsort(repeat_numbers(intents), kind="stable")[:MOST_STUDIED])
+    features, sizes = Features(), np.bincount(intents[studied], minlength=intents.max() + 1)
+    wording = features.learn([texts[row] for row in studied.tolist()])
     close, centres = None, None
     if cases <= CLOSELY_READ:
         close = _close_reading(texts, wording, intents, cases, embedder)
     elif embedder:
         meaning = _centred(embedder.vectors(texts[:cases]))
         centres = _members(intents[:cases], len(sizes)) @ meaning
-    totals = _members(intents, len(sizes)) @ wording
+    totals = _members(intents[studied], len(sizes)) @ wording
     planes = Planes(
         [Plane(row.indices, _telling(row.data, size), 0.0) for row, size in zip(totals, sizes, strict=True)],
         wording.shape[1],
     )
-    own = _use_of_own_words(wording, intents[:cases], totals, sizes)
-    for rows in np.array_split(np.arange(cases), 1 + cases * max(len(sizes), 400) // _SCORES_AT_ONCE):
-        scores = _word_use(wording[rows], intents[rows], own[rows], planes)
+
+    def weighed(rows: Array, vectors: Matrix, own: Array | None) -> tuple[Array, Array]:
+        scores = _word_use(vectors, intents[rows], own, planes)
         if close is not None:
-            scores = (2 if embedder else 4) * scores + close[rows]
-        elif centres is not None:
-            scores = 3 * scores + 13 * _to_centres(meaning[rows], intents[rows], centres)
-        else:
-            scores *= 14
-        yield rows, scores
+            return rows, (2 if embedder else 4) * scores + close[rows]
+        if centres is not None:
+            return rows, 3 * scores + 13 * _to_centres(meaning[rows], intents[rows], centres)
+        return rows, 14 * scores
+
+    step, studied = _SCORES_AT_ONCE // max(len(sizes), 400), studied[studied < cases]
+    own = _use_of_own_words(wording, intents[studied], totals, sizes)
+    for start in range(0, len(studied), step):
+        part = slice(start, min(start + step, len(studied)))
+        yield weighed(studied[part], wording[part], own[part])
+    others = np.delete(np.arange(cases), studied)
+    for start in range(0, len(others), step):
+        rows = others[start : start + step]
+        yield weighed(rows, features.vectors([texts[row] for row in rows.tolist()]), None)
 
 
 def _members(intents: Array, count: int) -> Matrix:
@@ -76,10 +88,11 @@ def _use_of_own_words(wording: Matrix, intents: Array, totals: Matrix, sizes: Ar
     return scores
 
 
-def _word_use(vectors: Matrix, intents: Array, own: Array, planes: Planes) -> Array:
+def _word_use(vectors: Matrix, intents: Array, own: Array | None, planes: Planes) -> Array:
     """Naive Bayes. Its cost grows with the number of cases, and not with its square."""
     scores = planes.scores(vectors)
-    scores[np.arange(len(intents)), intents] = own
+    if own is not None:
+        scores[np.arange(len(intents)), intents] = own
     scores /= np.maximum(np.asarray(vectors.sum(axis=1)), 1e-6)
     return scores
 

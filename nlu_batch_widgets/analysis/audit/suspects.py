@@ -62,8 +62,9 @@ def read(labels: Labels, examples: pd.DataFrame, embedder: Embedder | None) -> R
     cases = examples["case"].to_numpy()[examples["case"] >= 0]
     column_of = {number: column for column, number in enumerate(numbers.tolist())}
     kept = min(_RIVALS_KEPT, len(numbers) - 1)
-    rivals, leads, owns, usuals = [], [], [], []
+    places, rivals, leads, owns, usuals = [], [], [], [], []
     for rows, scores in fits(examples["text"].tolist(), intents, len(cases), embedder):
+        places.append(rows)
         usuals.append(scores.mean(axis=1))
         own = np.empty(len(rows))
         for row, case in enumerate(cases[rows].tolist()):
@@ -74,7 +75,8 @@ def read(labels: Labels, examples: pd.DataFrame, embedder: Embedder | None) -> R
         best = np.sort(np.partition(scores, -kept, axis=1)[:, -kept:], axis=1)[:, ::-1]
         leads.append(best - own[:, None])
         owns.append(own)
-    rival, lead, own, usual = map(np.concatenate, (rivals, leads, owns, usuals))
+    order = np.argsort(np.concatenate(places))
+    rival, lead, own, usual = (np.concatenate(parts)[order] for parts in (rivals, leads, owns, usuals))
     return Reading(cases, rival, lead, own, usual, len(numbers))
 
 
