@@ -33,7 +33,7 @@ def parsed_json(source: "Source") -> Any:
     try:
         return _parsed_carefully(source)
     except json.JSONDecodeError as error:
-        raise _worded(source, error) from None
+        raise json_error(source, error) from None
     except ValueError:
         raise source.error("holds a number with thousands of digits.") from None
     except _KeyTwiceError as error:
@@ -75,7 +75,7 @@ def _skip_spaces(text: str, position: int) -> int:
     return found.start() if found else len(text)
 
 
-def _worded(source: "Source", error: json.JSONDecodeError) -> SuiteError:
+def json_error(source: "Source", error: json.JSONDecodeError) -> SuiteError:
     place = f"line {error.lineno}, column {error.colno}"
     rest = error.doc[error.pos :]
     if not rest.strip() or error.msg.startswith("Unterminated"):

@@ -8,6 +8,7 @@ from ..errors import SuiteError, counted
 from ..formats import luis
 from ..formats.draft import Draft
 from ..formats.finishing import finish
+from ..formats.json_documents import json_error
 from ..formats.loading import reading
 from ..formats.records import find_key
 from ..formats.source import Source
@@ -59,7 +60,7 @@ def _utterances(sent: Source) -> list[Any]:
     except json.JSONDecodeError as error:
         if error.pos == 0:
             raise sent.error(f"is not JSON. Send {_SHAPE}.") from None
-        raise sent.json_error(error) from None
+        raise json_error(sent, error) from None
     except ValueError:
         raise sent.error("holds a number with thousands of digits.") from None
     items = document if isinstance(document, list) else find_key(document, "LabeledTestSetUtterances")

@@ -161,6 +161,7 @@ def test_refusals(url):
     bodies = [b"", b"[" * 100_000, b"text,intent\nhi,a", b"\xff", b"9" * 5000, batch(), batch(case("\ud83d"))]
     bodies += [batch(case("hi", label("a", *span))) for span in ((5, 9), (0, 10**30), (1e300, 1), (-1, 0))]
     bodies += [
+        batch(case("hi"))[:-5],
         batch(*[case("hi")] * 1001),
         batch({"text": "hi", "intent": "a"}),
         batch(case("hi", intent="")),
