@@ -17,7 +17,9 @@ from ..prediction import ENTITY_FIELDS, entity_row, optional_number, optional_te
 from ..run import JUDGEMENT_COLUMNS
 from .draft import Draft
 
-_NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?|[+-]?\d+\.?\d*[eE]-\d+"
+# Only digits that Arrow reads, and too few of them to make infinity.
+_DECIMAL = r"[+-]?([0-9]{1,99}(\.[0-9]*)?|\.[0-9]+)"
+_NUMBER = rf"{_DECIMAL}([eE](\+?[0-9]{{1,2}}|-[0-9]{{1,3}}))?"
 NO_NUMBER = ["", "-", "–", "na", "n/a", "#n/a", "nan", "none", "null"]
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 

@@ -10,7 +10,7 @@ from .examples import Label, label_frame
 from .lu_markup import Roles, unmarked
 
 PREDICTION = re.compile(r">\s*(?:PASS|FAIL)\.\s*Predicted\s(intent|entities):\s*(.*)")
-_CANDIDATE = re.compile(r"(.+)\((\d++\.?\d*+(?:[eE]-\d+)?)\)")
+_CANDIDATE = re.compile(r"(.+)\((\d{1,99}+(?:\.\d*+)?(?:[eE]-\d+)?)\)")
 
 Comments = dict[tuple[int, str], str]
 """What was predicted, by a case's position and "intent" or "entities"."""

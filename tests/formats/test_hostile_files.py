@@ -184,3 +184,10 @@ def test_a_column_of_lists_in_a_saved_run_becomes_text(samples):
     document = json.loads((samples / "run_version_1.json").read_bytes())
     document["tables"]["cases"]["tags"] = [["a"], [], None]
     assert rows(run_of(document).suite.cases, "tags") == [('["a"]',), ("[]",), (None,)]
+
+
+@pytest.mark.parametrize("cell", ["٣", "9" * 400])
+def test_a_confidence_in_other_digits_or_past_every_float_names_its_row(cell):
+    assert "Row 2 ('hi'): the confidence" in refusal(
+        f"text,expected,predicted,confidence\nhi,a,a,{cell}", run_of
+    )
