@@ -17,7 +17,7 @@ class Timing(NamedTuple):
 
     what: str
     interface: str
-    """`library`, `command` or `widget`."""
+    """`library`, `command`, `widget` or `API`."""
     seconds: float
     beside: str = ""
     """The peer that does the same job, or the floor that no tool can beat."""
