@@ -100,7 +100,7 @@ class Store:
         with self._explained():
             if not self._file.exists():
                 self.folder.mkdir(0o700, parents=True, exist_ok=True)
-                (self.folder / ".gitignore").write_text("*\n")
+                (self.folder / ".gitignore").write_text("*\n", encoding="utf-8")
                 # Closing any handle on the file would drop this process's locks, so none is opened but ours.
                 with closing(self._connect(self._file)):
                     self._file.chmod(0o600)

@@ -90,7 +90,7 @@ class Tab:
 @contextlib.contextmanager
 def started(command, **options):
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(command, text=True, **pipes, **options) as process:
+    with subprocess.Popen(command, encoding="utf-8", **pipes, **options) as process:
         try:
             yield Dashboard(process)
         finally:

@@ -1,4 +1,3 @@
-import csv
 import io
 
 import pandas as pd
@@ -14,10 +13,8 @@ CLEAN_CASES = [("Café, s'il vous plaît", "order"), ("two\nlines", "note"), ('s
 
 
 def saved_with(separator, terminator="\n", cases=CLEAN_CASES):
-    out = io.StringIO()
-    writer = csv.writer(out, delimiter=separator, lineterminator=terminator, quoting=csv.QUOTE_ALL)
-    writer.writerows([("text", "intent"), *cases])
-    return out.getvalue()
+    quoted = [['"' + cell.replace('"', '""') + '"' for cell in row] for row in [("text", "intent"), *cases]]
+    return "".join(separator.join(row) + terminator for row in quoted)
 
 
 @pytest.mark.parametrize(
