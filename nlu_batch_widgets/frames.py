@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from pandas.api.extensions import ExtensionArray
 
 Array: TypeAlias = NDArray[Any]
 Column: TypeAlias = "pd.Series[Any]"
@@ -124,7 +125,7 @@ def from_arrow(table: pa.Table, kinds: Mapping[str, Kind]) -> pd.DataFrame:
     return pd.DataFrame(columns, copy=False)
 
 
-def plain(column: Column) -> list[Any]:
+def plain(column: "Column | ExtensionArray") -> list[Any]:
     """Return a column as a list of Python values, with None where one is missing."""
     return list(column.to_numpy(dtype=object, na_value=None).tolist())  # type: ignore[call-overload]
 

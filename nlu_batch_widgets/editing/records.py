@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from ..errors import SuiteError, listed, quoted
 from ..formats import limits
-from ..frames import FLAG, NAMES, OFFSET, Array, Column, Kind, objects, texts
+from ..frames import FLAG, NAMES, OFFSET, Array, Column, Kind, objects, plain, texts
 from ..keywords import split_keywords
 from ..methods import check_of
 from ..suite import ANSWER_COLUMNS, CASE_COLUMNS, LABEL_COLUMNS, Suite, columns_of
@@ -71,7 +71,7 @@ def rows_of(frame: pd.DataFrame, names: Iterable[str], positions: Array) -> list
 
 
 def cells_at(column: Column, positions: Array) -> list[Any]:
-    return list(column.array.take(positions).to_numpy(object, na_value=None).tolist())
+    return plain(column.array.take(positions))
 
 
 def frame_of(records: list[Record], kinds: Mapping[str, Kind]) -> pd.DataFrame:

@@ -99,7 +99,7 @@ class SuiteShelf(Folder):
         suites.retitle(self._store, self.suite_id(name), name=new_name)
 
     def describe_suite(self, name: SuiteKey, description: str) -> None:
-        suites.retitle(self._store, self.suite_id(name), description=description)
+        suites.retitle(self._store, self.suite_id(name), description=suites.checked_description(description))
 
     def duplicate_suite(self, name: SuiteKey, new_name: str | None = None) -> int:
         """Store a copy of a suite as it is now, without its runs, and return the copy's id."""

@@ -61,7 +61,9 @@ def of_content(content_id: int) -> str:
 def taken(store: Store, whole: Suite | Run) -> Snapshot:
     """This is the slow part of a save, so it comes before the store is locked."""
     snapshot = Snapshot({}, {})
-    parts = {"suite": whole.suite, "run": whole} if isinstance(whole, Run) else {"suite": whole}
+    parts: dict[str, Suite | Run] = (
+        {"suite": whole.suite, "run": whole} if isinstance(whole, Run) else {"suite": whole}
+    )
     for part, holder in parts.items():
         facts = snapshot.facts[part] = {}
         for field in fields(holder):
@@ -140,7 +142,7 @@ def _columns(store: Store, frame: str, cells: pd.DataFrame) -> dict[str, _Column
 
     def stored(name: str, column: Column) -> _Column:
         for known in _remembered(store, frame, name):
-            if column.equals(known.content):
+            if isinstance(known.content, pd.Series) and column.equals(known.content):
                 return known
         content = _packed(column, name, kinds)
         return _Column(hashlib.sha256(content).hexdigest(), content)

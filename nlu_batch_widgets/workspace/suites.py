@@ -17,6 +17,7 @@ from .snapshots import Snapshot
 from .store import Store, now
 
 _LONGEST_NAME = 200
+_LONGEST_DESCRIPTION = 2_000
 _TITLES = ("name", "description")
 # A visitor may take a hidden suite's name: a refusal would say that there is such a suite.
 _IN_SIGHT = "deleted IS NULL AND is_shown(profile)"
@@ -65,6 +66,13 @@ def retitle(store: Store, suite_id: int, **titles: str) -> None:
         latest = latest_of(db, suite_id)
         if latest | titles != latest:
             add_revision(db, latest | titles)
+
+
+def checked_description(description: str) -> str:
+    """A file's own may be longer: it is no reason to refuse the file."""
+    if len(description) > _LONGEST_DESCRIPTION:
+        raise SuiteError(f"A suite's description may have {_LONGEST_DESCRIPTION:,} characters. Shorten it.")
+    return description
 
 
 def duplicate(store: Store, suite_id: int, name: str | None) -> int:

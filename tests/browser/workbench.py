@@ -23,6 +23,9 @@ def visiting(browser, url, **options):
         watched.page.goto(url)
         settle(watched.page)
         yield watched
+    except Exception as error:
+        error.add_note(f"The page's faults: {watched.faults}")
+        raise
     finally:
         watched.close()
 

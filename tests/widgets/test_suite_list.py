@@ -64,3 +64,12 @@ def test_a_read_only_workbench_refuses_every_other_action_whatever_the_browser_s
         with pytest.raises(RefusedError, match="results only"):
             reader.ask(name)
     assert len(reader.ask("suites.listing")["suites"]) == 1
+
+
+def test_a_description_that_would_swell_every_listing_is_refused(tmp_path):
+    visitor = Visitor(tmp_path)
+    with pytest.raises(RefusedError, match="2,000 characters"):
+        visitor.ask("suites.create", name="Mine", description="x" * 2_001, tests_answers=False)
+    suite = visitor.ask("suites.create", name="Mine", description="x" * 2_000, tests_answers=False)
+    with pytest.raises(RefusedError, match="2,000 characters"):
+        visitor.ask("suites.retitle", suite=suite, description="x" * 2_001)

@@ -94,7 +94,7 @@ class Explorer(Widget):
         self._scene = self._scene_of(report)
         self._chosen = self._scene.first_choice()
         choices = {name: getattr(self._chosen, name) for name in _CHOICES}
-        super().__init__(**choices, **self._scene.parts(self._chosen), _specs=_specs())
+        super().__init__(**choices, **self._scene.parts(self._chosen), _specs=chart_specs())
         self.on_msg(self._answer)
 
     @property
@@ -262,7 +262,7 @@ def _scored(
 
 
 @cache
-def _specs() -> str:
+def chart_specs() -> str:
     charts = {
         "quadrants": live_quadrant_chart(),
         "confusions": live_confusion_chart(),

@@ -64,9 +64,9 @@ class Call:
 
     def state(self, kind: type[State]) -> State:
         """Return this tab's one object of a class. Its `close()`, if it has one, is called with the tab's."""
-        if kind not in self.states:
-            self.states.setdefault(kind, kind())
-        kept: State = self.states[kind]
+        kept: State | None = self.states.get(kind)
+        if kept is None:
+            kept = self.states.setdefault(kind, kind())
         return kept
 
 

@@ -52,22 +52,20 @@ def _as_ordered(folder: str, read_only: bool, scratch: str) -> Workbench:
 def _warm_up(answered: threading.Event) -> None:
     """Load what the next click needs: once the first page is up, or while a spare kernel is idle."""
     answered.wait(_SECONDS_TO_WAIT_FOR_A_TAB)
+    if assets.vega_file and not assets.vega_file.exists():
+        threading.Thread(target=_write_vega, args=[assets.vega_file], daemon=True).start()
     usual = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS_WHILE_WARMING)
     try:
-        # The click that needs something meets the same failure, and shows it.
-        with suppress(Exception):
-            import_module("..explorer.widget", __package__)._specs()
-        for page in dict.fromkeys([*_WARMED_FIRST, *PAGES]):
+        for module in ("..explorer.widget", *(f".pages.{page}" for page in (*_WARMED_FIRST, *PAGES))):
+            # The click that needs the module meets the same failure, and shows it.
             with suppress(Exception):
-                getattr(import_module(f".pages.{page}", __package__), "chart_specs", bool)()
+                getattr(import_module(module, __package__), "chart_specs", bool)()
     finally:
         sys.setswitchinterval(usual)
     # Or every so often a click would wait while the collector walked through all these libraries.
     gc.collect()
     gc.freeze()
-    if assets.vega_file and not assets.vega_file.exists():
-        _write_vega(assets.vega_file)
 
 
 def _write_vega(shared: Path) -> None:
@@ -75,4 +73,6 @@ def _write_vega(shared: Path) -> None:
     with tempfile.NamedTemporaryFile(delete=False) as draft:
         made = subprocess.run([sys.executable, "-P", "-c", _PRINT_VEGA], stdout=draft, check=False)
     if made.returncode == 0:
-        Path(draft.name).replace(shared)
+        # Windows refuses while a kernel reads the copy that another has just made.
+        with suppress(PermissionError):
+            Path(draft.name).replace(shared)

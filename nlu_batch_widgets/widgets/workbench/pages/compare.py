@@ -97,6 +97,12 @@ def prefetch(call: Call, run: int, among: int) -> None:
             call.state(OpenRuns).report(call.workspace, row)
 
 
+@action(when_read_only=True)
+def forget(call: Call) -> None:
+    """A comparison holds on to its runs."""
+    call.states.pop(_LatestPair, None)
+
+
 @action(when_read_only=True, slow=True)
 def judge(call: Call, pair: Pair) -> dict[str, Any]:
     found = _compared(call, pair)

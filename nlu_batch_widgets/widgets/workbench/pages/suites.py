@@ -9,6 +9,7 @@ from ....errors import Problem, SuiteError
 from ....formats.writing.registry import WRITERS, writer_for
 from ....formats.writing.saving import written
 from ....suite import Suite
+from ....workspace.suites import checked_description
 from ... import assets
 from ..actions import Call, File, action
 
@@ -39,7 +40,11 @@ def about(call: Call, suite: int) -> Any:
 @action()
 def create(call: Call, name: str, description: str, tests_answers: bool) -> int:
     columns = ["text", "expected_response" if tests_answers else "intent"]
-    empty = Suite(pd.DataFrame(columns=columns, dtype="str"), name=name.strip(), description=description)
+    empty = Suite(
+        pd.DataFrame(columns=columns, dtype="str"),
+        name=name.strip(),
+        description=checked_description(description),
+    )
     return call.workspace.suite_id(call.workspace.add_loaded(empty, None).name)
 
 

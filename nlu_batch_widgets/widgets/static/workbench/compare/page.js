@@ -17,6 +17,7 @@ export async function comparePage(page) {
     const start = !page.readOnly && page.link({ page: "runs", suite }, "button primary", "Run this suite");
     return fill(page.element, card(emptyState("Nothing to compare yet", span("", `${has} ${advice}`), start)));
   }
+  page.signal.addEventListener("abort", () => page.ask("compare.forget", {}, { quiet: true }));
   const specs = page.ask("compare.specs", {}, { quiet: true });
   const pair = pairView(page, offer, specs.then((found) => found.changes));
   const board = boardView(page, offer, specs.then((found) => found.board), (ids) => {
