@@ -1,21 +1,20 @@
-"""Time until the suite list is visible, beside a page holding one button on the same server code."""
+"""The time until the dashboard's suite list is visible, which no suite's size changes."""
 
-import contextlib
 import statistics
 import sys
 import tempfile
 import time
 import urllib.request
+from dataclasses import replace
 from pathlib import Path
 
-import psutil
-
 import nlu_batch_widgets as nbw
-from tests.benchmarks.timing import show
+from tests.benchmarks.clicking import WARMING_SECONDS, wait_for_rest
+from tests.benchmarks.timing import Timing
 from tests.browser.support import chromium, free_port, serving, write_notebook
 from tests.browser.workbench import dashboard
 
-ROUNDS = 5
+ROUNDS, CASES = {"preheated": 3, "cold": 1}, 1_000
 # The template keeps its loading screen up, and all else hidden, until it sees this class.
 BUTTON = "import ipywidgets\nipywidgets.Button(description='Ready').add_class('nbw-workbench')"
 SERVE_NOTEBOOK = """
@@ -33,23 +32,6 @@ def button_page(folder):
     return serving([sys.executable, "-c", SERVE_NOTEBOOK, notebook, port], port, cwd=folder)
 
 
-def wait_for_rest():
-    """Wait until the servers' spare kernels have started and warmed up."""
-
-    def seconds_worked():
-        total = 0
-        for process in psutil.Process().children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                total += sum(process.cpu_times()[:2])
-        return total
-
-    quiet_seconds = 0
-    while quiet_seconds < 5:
-        before = seconds_worked()
-        time.sleep(1)
-        quiet_seconds = quiet_seconds + 1 if abs(seconds_worked() - before) < 0.15 else 0
-
-
 def seconds_until(browser, url, text, *, cold):
     with browser.new_context() as context:
         page = context.new_page()
@@ -62,24 +44,19 @@ def seconds_until(browser, url, text, *, cold):
         return time.perf_counter() - start
 
 
-def main(rounds):
+def measure(workload):
+    if workload.cases > CASES:
+        return
     with tempfile.TemporaryDirectory() as folder:
         workspace = nbw.Workspace(folder)
-        for run in workspace.add_demo():
-            workspace.wait(run)
+        workspace.add_run(replace(workload.run, suite=workspace.add_suite(workload.suite, "Listed suite")))
         with dashboard(folder) as workbench, button_page(folder) as button, chromium() as browser:
-            pages = {"Rail demo": workbench, "Ready": button}
-            for kernel in ("preheated", "cold"):
+            pages = {"Listed suite": workbench, "Ready": button}
+            for kernel, rounds in ROUNDS.items():
                 times = {text: [] for text in pages}
-                for _ in range(rounds):
-                    for text, url in pages.items():
-                        wait_for_rest()
-                        times[text].append(seconds_until(browser, url, text, cold=kernel == "cold"))
+                for text, url in [*pages.items()] * rounds:
+                    wait_for_rest(WARMING_SECONDS)
+                    times[text].append(seconds_until(browser, url, text, cold=kernel == "cold"))
                 ours, theirs = map(statistics.median, times.values())
-                show(f"The suite list, {kernel} kernel", f"{ours:.2f} s")
-                show(f"One button, {kernel} kernel", f"{theirs:.2f} s")
-                show("  ratio", f"{ours / theirs:.2f}", "at most 1.5", ours <= 1.5 * theirs)
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else ROUNDS)
+                what = f"First paint, {kernel} kernel"
+                yield Timing(what, "widget", ours, "a Voila page of one button", theirs, ours <= 1.5 * theirs)
