@@ -78,16 +78,14 @@ def objects(values: Iterable[Any]) -> Column:
 
 
 def to_arrow(frame: pd.DataFrame, kinds: Mapping[str, Kind]) -> pa.Table:
-    columns = {}
-    for name, column in frame.rename(columns=str).items():
-        if kinds.get(str(name), TEXT).dtype == "object":
-            columns[name] = _lists(column.to_numpy(), kinds[str(name)].default)
-        else:
-            # A user's own column may hold anything.
-            columns[name] = pa.array(
-                column.astype("str") if column.dtype == object else column, from_pandas=True
-            )
-    return pa.table(columns)
+    return pa.table({str(name): arrow_cells(column, kinds.get(str(name))) for name, column in frame.items()})
+
+
+def arrow_cells(column: Column, kind: Kind | None) -> pa.Array:
+    """A user's own column has no kind, and may hold anything."""
+    if kind and kind.dtype == "object":
+        return _lists(column.to_numpy(), kind.default)
+    return pa.array(column.astype("str") if column.dtype == object else column, from_pandas=True)
 
 
 def _lists(cells: Array, default: Any) -> pa.Array:
@@ -106,23 +104,23 @@ def _other_than(cells: Array, usual: Any) -> Array:
 
 
 def from_arrow(table: pa.Table, kinds: Mapping[str, Kind]) -> pd.DataFrame:
-    columns = {}
-    for name, cells in zip(table.column_names, table.columns, strict=True):
-        kind = kinds.get(name, TEXT if cells.type in (pa.null(), pa.large_string()) else None)
-        if kind is None:
-            columns[name] = cells.to_pandas().copy()
-        elif kind.dtype == "object":
-            values = np.fromiter([kind.default], object).repeat(len(cells))
-            sizes = pc.list_value_length(cells.cast(pa.list_(pa.large_string()))).fill_null(-1).to_numpy()
-            stated = where(sizes > 0 if kind.default == () else sizes >= 0)
-            values[stated] = objects(map(tuple, cells.take(stated).to_pylist()))
-            columns[name] = pd.Series(values, dtype=object, copy=False)
-        elif cells.null_count == len(cells):
-            columns[name] = filled(kind, len(cells))
-        else:
-            # Without the copy, a column of numbers would be read-only.
-            columns[name] = cells.to_pandas(types_mapper=_NULLABLE.get if kind is OFFSET else None).copy()
-    return pd.DataFrame(columns, copy=False)
+    named = zip(table.column_names, table.columns, strict=True)
+    return pd.DataFrame({name: pandas_cells(cells, kinds.get(name)) for name, cells in named}, copy=False)
+
+
+def pandas_cells(cells: pa.ChunkedArray, kind: Kind | None) -> Column:
+    kind = kind or (TEXT if cells.type in (pa.null(), pa.large_string()) else None)
+    if kind and kind.dtype == "object":
+        values = np.fromiter([kind.default], object).repeat(len(cells))
+        sizes = pc.list_value_length(cells.cast(pa.list_(pa.large_string()))).fill_null(-1).to_numpy()
+        stated = where(sizes > 0 if kind.default == () else sizes >= 0)
+        values[stated] = objects(map(tuple, cells.take(stated).to_pylist()))
+        return pd.Series(values, dtype=object, copy=False)
+    if kind and cells.null_count == len(cells):
+        return filled(kind, len(cells))
+    column: Column = cells.to_pandas(types_mapper=_NULLABLE.get if kind is OFFSET else None)
+    # Without the copy, a column of numbers would be read-only.
+    return column.copy()
 
 
 def plain(column: "Column | ExtensionArray") -> list[Any]:

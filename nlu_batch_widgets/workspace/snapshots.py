@@ -16,7 +16,7 @@ import msgspec
 import pandas as pd
 import pyarrow as pa
 
-from ..frames import Column, Kind, from_arrow, to_arrow
+from ..frames import Column, Kind, arrow_cells, pandas_cells
 from ..run import FOUND_COLUMNS, JUDGEMENT_COLUMNS, PREDICTION_COLUMNS, RANKING_COLUMNS, Run
 from ..suite import LABEL_COLUMNS, PROBLEM_COLUMNS, Suite, columns_of
 from .store import Store
@@ -167,7 +167,7 @@ def _digests(columns: dict[str, _Column]) -> list[str]:
 def _packed(column: Column, name: str, kinds: dict[str, Kind]) -> bytes:
     import pyarrow.parquet
 
-    table, sink = to_arrow(column.to_frame(name), kinds), pa.BufferOutputStream()
+    table, sink = pa.table([arrow_cells(column, kinds.get(name))], ["cells"]), pa.BufferOutputStream()
     repeats = name not in ("id", "text")
     pyarrow.parquet.write_table(
         table, sink, compression="zstd", use_dictionary=repeats, write_statistics=False
@@ -179,7 +179,7 @@ def _unpacked(content: bytes, name: str, kinds: dict[str, Kind]) -> Column:
     import pyarrow.parquet
 
     table = pyarrow.parquet.ParquetFile(pa.py_buffer(content)).read(use_threads=False)
-    return from_arrow(table.combine_chunks().rename_columns([name]), kinds)[name]
+    return pandas_cells(table.combine_chunks().column(0), kinds.get(name))
 
 
 def _forget(db: sqlite3.Connection, owner: str) -> list[sqlite3.Row]:
