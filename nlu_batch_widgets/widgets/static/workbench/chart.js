@@ -52,14 +52,13 @@ export function pageChart(page, { label, click }) {
         const datasets = { ...Object(spec).datasets, marks: marks ?? [] };
         // The drawing is one image to a screen reader, so labelling each of its marks would only take time.
         const config = { ...Object(spec).config, aria: false };
-        const fitted = { ...spec, ...size(), config, datasets, autosize: { type: "fit", contains: "padding", resize: true } };
+        // Vega replaces the label of its element with the description.
+        const fitted = { ...spec, ...size(), description: label, config, datasets, autosize: { type: "fit", contains: "padding", resize: true } };
         live = new LiveChart(drawing, fitted, page, AbortSignal.any([page.signal, replaced.signal]), "svg");
       }
       const chart = /** @type {LiveChart} */ (live);
       await chart.draw({ ...parameters, ...size() }, isNew ? undefined : marks);
       if (!isNew) return;
-      // Vega has put its own in their place.
-      Object.assign(drawing, { role: "img", ariaLabel: label });
       chart.view.tooltip(showTip);
       chart.view.addEventListener("click", (/** @type {Event} */ _, /** @type {any} */ item) => {
         if (item?.tooltip) page.attempt(() => click?.(item.datum));
