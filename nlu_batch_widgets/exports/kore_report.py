@@ -138,7 +138,8 @@ def _candidates(report: Report, intents: Column) -> pd.DataFrame:
     said = [rankings["intent"], report.run.predictions["intent"], texts(list(report.run.known_intents))]
     _, (as_scored,), (ranked, *_) = code_names([texts(list(intents.cat.categories))], said)
     wanted = np.append(as_scored, -2)[intents.cat.codes.to_numpy()[rankings["case"]]]
-    return rankings[ranked == wanted].drop_duplicates("case").set_index("case")
+    is_it: Array = ranked == wanted
+    return rankings[is_it].drop_duplicates("case").set_index("case")
 
 
 def _detail(candidates: pd.DataFrame, pick: Any) -> Column:
