@@ -22,9 +22,8 @@ LONGEST_SEARCH = 1_000
 # A block and its masks stay in the processor's cache.
 _BLOCK_BYTES = 2**20
 _SAMPLE_BYTES = 2**12
-# With fewer candidates than one in so many bytes, looking at each beats another pass over all.
-_SPARSE = 400
-_DENSE = 24
+# Candidates a byte. Below the first, looking at each beats another pass over all.
+_SPARSE, _DENSE = 1 / 600, 1 / 24
 
 
 def containing(texts: Any, search: str) -> Array:
@@ -76,6 +75,10 @@ class _Needle:
             self._letters.append((self._length, [case for case in encoded if len(case) == size]))
             self._strays |= {case[0] for case in encoded if len(case) != size}
             self._length += size
+        # With these bits set, the last bytes of a letter's spellings are one.
+        self._case_bits = reduce(
+            or_, (case[-1] ^ cases[0][-1] for _, cases in self._letters for case in cases)
+        )
 
     def found_in(self, block: Any) -> Array:
         offsets, found = _offsets(block), np.zeros(len(block), bool)
@@ -97,28 +100,29 @@ class _Needle:
         masks, size = self._masks(len(data)), len(data) - self._length + 1
         if any(np.equal(data, stray, out=masks[0]).any() for stray in self._strays):
             return None
-        possible, matching, loosened = masks[0, :size], masks[1, :size], masks[2, :size].view(np.uint8)
-        possible.fill(True)
-        seen = np.bincount(data[:_SAMPLE_BYTES], minlength=256).tolist()
-        rarest_first = sorted(self._letters, key=lambda letter: sum(seen[case[-1]] for case in letter[1]))
-        for place, cases in rarest_first:
-            # The last byte says most. Setting the bits in which the spellings differ makes them one.
-            last = place + len(cases[0]) - 1
-            loose = reduce(or_, (case[-1] ^ cases[0][-1] for case in cases))
-            window = np.bitwise_or(data[last : last + size], loose, out=loosened)
-            possible &= np.equal(window, cases[0][-1] | loose, out=matching)
-            if (candidates := np.count_nonzero(possible)) * _SPARSE < size:
+        loosened = np.bitwise_or(data, self._case_bits, out=masks[0].view(np.uint8))
+        possible, matching = masks[1:, :size]
+        seen = np.bincount(loosened[:_SAMPLE_BYTES], minlength=256).tolist()
+        rarest_first = sorted(self._letters, key=lambda letter: seen[letter[1][0][-1] | self._case_bits])
+        for number, (place, (letter, *_)) in enumerate(rarest_first):
+            # A letter's last byte says most.
+            window, wanted = loosened[place + len(letter) - 1 :][:size], letter[-1] | self._case_bits
+            np.equal(window, wanted, out=matching if number else possible)
+            if number:
+                possible &= matching
+            sample = possible[: _SAMPLE_BYTES * 8]
+            if (share := np.count_nonzero(sample) / len(sample)) < _SPARSE:
                 break
-        if candidates * _DENSE > size:
+        if share > _DENSE:
             return None
         starts = np.flatnonzero(possible)
         for place, cases in rarest_first:
             if not len(starts):
                 break
-            letter = data[place:][starts].astype(np.uint32)
+            found = data[place:][starts].astype(np.uint32)
             for step in range(1, len(cases[0])):
-                letter = letter << 8 | data[place + step :][starts]
-            starts = starts[np.logical_or.reduce([letter == int.from_bytes(case) for case in cases])]
+                found = found << 8 | data[place + step :][starts]
+            starts = starts[np.logical_or.reduce([found == int.from_bytes(case) for case in cases])]
         return starts
 
     def _masks(self, size: int) -> Array:

@@ -111,8 +111,6 @@ def pages():
             watched.page.goto(f"{address}/voila/render/timed.ipynb", timeout=PATIENCE_MILLISECONDS)
             watched.page.locator(ready).wait_for(timeout=PATIENCE_MILLISECONDS)
             yield watched.page
-            # Leaving the page ends its kernel.
-            watched.page.goto("about:blank")
             watched.close()
 
         yield page_of
