@@ -3,7 +3,8 @@
 /** @typedef {{fetch: (what: "vega", type: string) => Promise<Blob>}} Kernel */
 
 const COLOURS = ["surface", "line", "ink", "muted", "accent", "right", "wrong"];
-const RETRY_MILLISECONDS = 5000;
+const RETRY_MILLISECONDS = 30_000;
+const LOOK_MILLISECONDS = 250;
 
 /**
  * Vega is 0.9 MB, so the first chart on a page fetches it for all of them.
@@ -18,15 +19,17 @@ function unloaded() {
   return state;
 }
 
-/** @param {Kernel} kernel */
-export async function loadVega(kernel) {
+/** @param {Kernel} kernel @param {AbortSignal} [closed] */
+export async function loadVega(kernel, closed) {
   // The widget that asked may have been closed, or its kernel restarted, before the answer came.
-  while (!shared.loaded && performance.now() - shared.requested < RETRY_MILLISECONDS) {
-    await Promise.race([shared.ready, new Promise((wake) => setTimeout(wake, RETRY_MILLISECONDS))]);
+  while (!shared.loaded && (closed?.aborted || performance.now() - shared.requested < RETRY_MILLISECONDS)) {
+    await Promise.race([shared.ready, new Promise((wake) => setTimeout(wake, LOOK_MILLISECONDS))]);
   }
   if (!shared.loaded) {
     shared.requested = performance.now();
-    await Promise.race([shared.ready, fetchVega(kernel)]);
+    const giveWay = () => (shared.requested = -Infinity);
+    closed?.addEventListener("abort", giveWay);
+    await Promise.race([shared.ready, fetchVega(kernel)]).finally(giveWay);
   }
   return shared.ready;
 }
@@ -62,7 +65,7 @@ export class LiveChart {
    */
   constructor(element, spec, kernel, closed, renderer = "canvas") {
     this.element = element;
-    this.#last = loadVega(kernel).then(async ({ vegaEmbed }) => {
+    this.#last = loadVega(kernel, closed).then(async ({ vegaEmbed }) => {
       const options = { actions: false, tooltip: false, defaultStyle: false, hover: false, renderer };
       const embedded = await vegaEmbed(element, { ...spec, datasets: { marks: [], ...Object(spec).datasets } }, options);
       this.view = embedded.view;
