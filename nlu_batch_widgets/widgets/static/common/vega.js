@@ -62,11 +62,12 @@ export class LiveChart {
    * @param {Kernel} kernel
    * @param {AbortSignal} closed
    * @param {"canvas" | "svg"} renderer
+   * @param {false | ((...shown: any[]) => void)} tooltip Given later, it would make Vega draw everything again.
    */
-  constructor(element, spec, kernel, closed, renderer = "canvas") {
+  constructor(element, spec, kernel, closed, renderer = "canvas", tooltip = false) {
     this.element = element;
     this.#last = loadVega(kernel, closed).then(async ({ vegaEmbed }) => {
-      const options = { actions: false, tooltip: false, defaultStyle: false, hover: false, renderer };
+      const options = { actions: false, tooltip, defaultStyle: false, hover: false, renderer };
       const embedded = await vegaEmbed(element, { ...spec, datasets: { marks: [], ...Object(spec).datasets } }, options);
       this.view = embedded.view;
       if (closed.aborted) embedded.finalize();

@@ -54,16 +54,14 @@ export function pageChart(page, { label, click }) {
         const config = { ...Object(spec).config, aria: false };
         // Vega replaces the label of its element with the description.
         const fitted = { ...spec, ...size(), description: label, config, datasets, autosize: { type: "fit", contains: "padding", resize: true } };
-        live = new LiveChart(drawing, fitted, page, AbortSignal.any([page.signal, replaced.signal]), "svg");
+        live = new LiveChart(drawing, fitted, page, AbortSignal.any([page.signal, replaced.signal]), "svg", showTip);
       }
       const chart = /** @type {LiveChart} */ (live);
       await chart.draw({ ...parameters, ...size() }, isNew ? undefined : marks);
       if (!isNew) return;
-      chart.view.tooltip(showTip);
       chart.view.addEventListener("click", (/** @type {Event} */ _, /** @type {any} */ item) => {
         if (item?.tooltip) page.attempt(() => click?.(item.datum));
       });
-      await chart.draw({});
     },
     /** Set parameters of the chart, now or when it is shown. @param {Record<string, unknown>} changes */
     set(changes) {

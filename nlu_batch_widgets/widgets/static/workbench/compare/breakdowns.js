@@ -61,7 +61,7 @@ export function trafficPanel(page, pair, open) {
     if (!reply) return;
     element.hidden = !reply.total;
     const rows = reply.rows.map((/** @type {any} */ row) =>
-      openingRow(page, row.after, () => open({ moved: [row.before, row.after] }), cell("", make("bdi", "", {}, row.before)), cell("numeric", whole(row.cases)), ...changeCells(row)));
+      openingRow(page, [row.after, `${row.after}, from ${row.before}`], () => open({ moved: [row.before, row.after] }), cell("", make("bdi", "", {}, row.before)), cell("numeric", whole(row.cases)), ...changeCells(row)));
     redraw(table, grid(["Now goes to", "Used to go to", ...numeric("Cases", "Broke", "Fixed")], rows), pages(page, reply, show));
   }
 

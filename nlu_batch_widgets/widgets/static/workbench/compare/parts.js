@@ -25,9 +25,10 @@ export const verdictBar = (tone, { sentence, notes }) =>
   bar(tone, span("compare-sentence", sentence), notes.length > 0 && make("ul", "compare-notes", {}, ...notes.map((note) => make("li", "", {}, note))));
 
 /** A row to click, whose first cell is a button for the keyboard.
- * @param {Page} page @param {string} name @param {() => unknown} open @param {Child[]} cells */
+ * @param {Page} page @param {string | [shown: string, spoken: string]} name @param {() => unknown} open @param {Child[]} cells */
 export function openingRow(page, name, open, ...cells) {
-  const button = keyed(`row ${name}`, make("button", "compare-open", { type: "button", dir: "auto" }, name));
+  const [shown, spoken] = typeof name === "string" ? [name, name] : name;
+  const button = keyed(`row ${spoken}`, make("button", "compare-open", { type: "button", dir: "auto", "aria-label": spoken }, shown));
   return make("tr", "clickable", { click: () => page.attempt(open) }, cell("", button), ...cells);
 }
 

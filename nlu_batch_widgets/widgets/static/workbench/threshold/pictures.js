@@ -15,8 +15,7 @@ const PICTURES = [
 
 /** @param {Page} page @param {{pick: (threshold: number) => unknown, save: (frame: string) => unknown}} options */
 export function pictures(page, { pick, save }) {
-  /** @type {any} */
-  let specs = null;
+  const wanted = page.ask("threshold.specs", {}, { quiet: true });
   const note = make("p", "note threshold-note");
   const parts = PICTURES.map(({ key, frame, title, about }) => {
     const chart = pageChart(page, { label: title, click: (row) => "threshold" in row && pick(row.threshold) });
@@ -30,7 +29,7 @@ export function pictures(page, { pick, save }) {
     async show(tuning, isCurrent) {
       note.textContent = tuning.calibration;
       for (const { chart } of parts) chart.set(tuning.settings);
-      specs ??= await page.ask("threshold.specs");
+      const specs = await wanted;
       if (isCurrent()) await Promise.all(parts.map(({ key, chart }) => chart.show(specs[key], tuning.marks[key])));
     },
     /** @param {number | null} chosen */
