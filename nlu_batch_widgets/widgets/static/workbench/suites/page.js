@@ -49,7 +49,7 @@ function suiteRow(page, suite, changed) {
   run.ariaLabel = `Run ${suite.name}`;
   const click = (/** @type {any} */ event) => event.target.closest("button") || page.go(place);
   let dwelling = 0;
-  const readAhead = () => Promise.all([loadVega(page), prefetch(page, suite.last_run)]).catch(() => {});
+  const readAhead = () => Promise.all([loadVega(page, page.signal), prefetch(page, suite.last_run)]).catch(() => {});
   const leave = () => clearTimeout(dwelling);
   const soon = () => {
     leave();
