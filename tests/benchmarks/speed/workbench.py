@@ -129,8 +129,9 @@ def correcting(clicker, workspace, _runs):
     clicker.tab("Results", EXPLORER)
 
     def correct():
-        case = page.locator(".nbw-row:has([data-part=intent])").first.get_attribute("data-case")
-        control = f"[data-case='{case}'] [data-part=intent]"
+        case = page.locator(".nbw-row:has(.nbw-accept)").first.get_attribute("data-case")
+        part = page.locator(".nbw-accept").first.get_attribute("data-part")
+        control = f"[data-case='{case}'] [data-part={part}]"
         return clicker.seconds(page.locator(control).click, f".nbw-table:not(:has({control}))")
 
     times = [correct() for _ in range(3)]
