@@ -22,8 +22,14 @@ def within(low: Array, high: Array, points: Array) -> Pairs:
     counts = np.searchsorted(ordered, high) - first
     if counts.sum() > MOST_PAIRS + PAIRS_A_ROW * (len(low) + len(points)):
         raise TooManyPairsError
-    ranges = np.repeat(np.arange(len(low)), counts)
-    return ranges, order[np.arange(len(ranges)) + (first + counts - np.cumsum(counts))[ranges]]
+    ranges, places = counted_from(first, counts)
+    return ranges, order[places]
+
+
+def counted_from(first: Array, counts: Array) -> Pairs:
+    """Return so many numbers up from each first one, after the position of the first that each belongs to."""
+    owners = np.repeat(np.arange(len(first)), counts)
+    return owners, np.arange(len(owners)) + (first + counts - np.cumsum(counts))[owners]
 
 
 def equal_keys(left: Array, right: Array) -> Pairs:

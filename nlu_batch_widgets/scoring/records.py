@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..frames import Array
+from .joins import counted_from
 
 Row = dict[str, Any]
 _Item = TypeVar("_Item")
@@ -19,9 +20,8 @@ def rows_of(frame: pd.DataFrame, positions: Array) -> tuple[Array, Array]:
     """Return the rows of these cases in a frame ordered by `case`, and whose each is among the positions."""
     cases = frame["case"].to_numpy()
     first = cases.searchsorted(positions)
-    counts = cases.searchsorted(positions, "right") - first
-    owners = np.repeat(np.arange(len(positions)), counts)
-    return np.arange(len(owners)) + (first + counts - np.cumsum(counts))[owners], owners
+    owners, rows = counted_from(first, cases.searchsorted(positions, "right") - first)
+    return rows, owners
 
 
 def grouped(items: Iterable[_Item], owners: Array, size: int) -> list[list[_Item]]:
