@@ -11,7 +11,7 @@ from ..errors import Problem, SuiteError
 from ..frames import conform
 from ..run import Run
 from ..suite import PROBLEM_COLUMNS, Suite
-from . import lu, lu_results, luis_results, native, nludevops, saved_runs
+from . import lu, lu_results, luis_results, native, nludevops, saved_runs, word
 from .layouts import Layout, TableColumn, layout_of
 from .loading import reading, run_in, suite_in
 from .registry import TABLE_FORMATS
@@ -84,7 +84,7 @@ def inspect_file(
 
 
 def _look(source: Source, found: Inspection) -> Layout | None:
-    if isinstance(source.content, pd.DataFrame | Path):
+    if isinstance(source.content, pd.DataFrame | Path) or word.recognises(source):
         return None
     layout = None
     # Reading meets the same fault, unless the file is no table after all.

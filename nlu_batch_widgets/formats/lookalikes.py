@@ -4,6 +4,7 @@ import re
 
 from ..errors import Remedy
 from . import rasa_folder
+from .archives import is_zip
 from .dialects import first_keys
 from .records import find_key
 from .source import Source
@@ -27,15 +28,26 @@ _PROJECT_FILE = re.compile(
     re.MULTILINE,
 )
 _STORY = re.compile(r"^\* .*\n[ \t]+- (utter|action)_", re.MULTILINE)
+_OPEN_DOCUMENT = re.compile(rb"PK.{28}mimetypeapplication/vnd\.oasis\.opendocument\.text", re.DOTALL)
 _HEAD = 20_000
 
 
 def refuse(source: Source) -> None:
     """Raise a `SuiteError` that says what the file is, if it is one of these."""
+    if source.is_packed and _is_other_document(source):
+        raise source.error(
+            "is a kind of document that can't be read as a suite. If it holds questions and their answers, "
+            "open it in a word processor and save it as .docx."
+        )
     if source.is_json:
         _refuse_json(source)
     elif source.is_text:
         _refuse_rasa_project_file(source)
+
+
+def _is_other_document(source: Source) -> bool:
+    is_old_word = not is_zip(source) and source.name.lower().endswith(".doc")
+    return is_old_word or bool(_OPEN_DOCUMENT.match(source.raw))
 
 
 def _refuse_json(source: Source) -> None:

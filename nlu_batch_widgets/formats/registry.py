@@ -21,6 +21,7 @@ from . import (
     plain_table,
     rasa_folder,
     rasa_legacy,
+    word,
 )
 from .draft import Draft
 from .source import Source
@@ -48,6 +49,7 @@ READERS = (
     Reader("rasa-markdown", rasa_legacy.recognises_markdown, rasa_legacy.read_markdown, ("rasa",)),
     Reader("rasa-yaml", rasa_folder.recognises, rasa_folder.read, ("rasa",)),
     Reader("lu", lu.recognises, lu.read),
+    Reader("word", word.recognises, word.read, ("docx",)),
     Reader("conll", conll.recognises, conll.read),
     Reader("dfcx-eval-csv", dialogflow.recognises, dialogflow.read, ("dialogflow",)),
     Reader("copilot-results", copilot_results.recognises, copilot_results.read, ("copilot",)),

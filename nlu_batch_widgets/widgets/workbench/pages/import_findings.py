@@ -32,6 +32,7 @@ FORMAT_TITLES = {
     "rasa-markdown": "Rasa Markdown",
     "rasa-yaml": "Rasa YAML",
     "conll": "CoNLL",
+    "word": "Word document",
     "dfcx-eval-csv": "Dialogflow CX tests",
     "copilot-results": "Copilot Studio results",
     "copilot-conversation-csv": "Copilot Studio conversations",

@@ -11,7 +11,7 @@ import { FileCard } from "./card.js";
 /** @import { Tray } from "./card.js" */
 /** @typedef {{suite: number, run: number | null, card: FileCard}} Stored */
 
-const FORMATS = "CSV, Excel, JSON, Kore.ai, LUIS, CLU, Rasa, Dialogflow or Copilot Studio, or a bot's recorded results. Up to 100 MB each.";
+const FORMATS = "CSV, Excel, JSON, an FAQ in Word, Kore.ai, LUIS, CLU, Rasa, Dialogflow or Copilot Studio, or a bot's recorded results. Up to 100 MB each.";
 
 /** `page.handed` may have `files`, and `then`: the place to go to afterwards, which is handed `imported`, the suites' ids.
  * @param {Page} page */
