@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ..errors import counted, listed, printable
-from ..frames import Column
+from ..frames import Column, plain
 from ..scoring import Report
 from .text import shortened
 
@@ -138,6 +138,49 @@ def _by_method(report: Report) -> pd.DataFrame:
     )
 
 
+def _failed_answers(report: Report) -> dict[str, pd.DataFrame]:
+    """Return the first answers that failed, by title. A pull request's summary has no bot's words."""
+    failed = report.answers.loc[report.answers["state"] == "fail", "case"].unique()
+    if not len(shown := failed[:_ROWS_SHOWN]):
+        return {}
+    cases = report.run.suite.cases.take(shown)
+    columns = {
+        "asked": plain(cases["text"]),
+        "expected": plain(cases["expected_response"])
+        if "expected_response" in cases
+        else [None] * len(shown),
+        "answer": plain(report.run.predictions["response"].take(shown)),
+        "why": report.why(shown),
+    }
+    rest = f", the first {len(shown)} of {len(failed):,}" * (len(failed) > len(shown))
+    table = pd.DataFrame(columns, dtype="str").fillna("")
+    return {
+        f"Failed answers{rest}": table.map(lambda cell: " ".join(shortened(cell, _LONGEST_MESSAGE).split()))
+    }
+
+
+def _text_records(table: pd.DataFrame) -> str:
+    """Sentences are too long for columns, so each cell gets a line."""
+    records = (pd.DataFrame([cell for cell in row.items() if cell[1]]) for _, row in table.iterrows())
+    return "\n\n".join(text_table(record, header=False) for record in records)
+
+
+def cautions(report: Report) -> list[str]:
+    """Say where a pass means less than it seems to."""
+    answers = report.answers
+    if "text_similarity" not in set(report.methods["method"]):
+        return []
+    is_near = (
+        (answers["method"] == "text_similarity") & (answers["state"] == "pass") & (answers["score"] < 100)
+    )
+    near = answers["case"][is_near & ~answers["case"].isin(answers["case"][answers["state"] == "fail"])]
+    caution = (
+        f"Text similarity passed {counted(len(near), 'answer')} with other words than expected. It overlooks "
+        'a wrong figure or a "not": a pass score of 100 lists them, and Compare meaning judges them.'
+    )
+    return [caution] if len(near) else []
+
+
 def _commonest(messages: Column) -> pd.DataFrame:
     counts = messages.value_counts().head(_ROWS_SHOWN).reset_index(name="cases")
     return counts[["cases", messages.name]].map(lambda cell: _shortened(cell, _LONGEST_MESSAGE))
@@ -165,6 +208,8 @@ def summary_text(report: Report) -> str:
         "\n".join(map(printable, heading(report))),
         text_table(pd.DataFrame(rows), header=False),
         *(f"{title}\n{text_table(table)}" for title, table in worst_rows(report).items()),
+        *(f"{title}\n{_text_records(table)}" for title, table in _failed_answers(report).items()),
+        *cautions(report),
     ]
     return "\n\n".join(blocks)
 
@@ -174,8 +219,9 @@ def summary_html(report: Report) -> str:
     tables = {"Figures": _figure_table(report)}
     blocks = "".join(
         f"<div><b>{name}</b>{table.to_html(index=False, border=0)}</div>"
-        for name, table in (tables | worst_rows(report)).items()
+        for name, table in (tables | worst_rows(report) | _failed_answers(report)).items()
     )
+    blocks += "".join(f"<p>{html.escape(caution)}</p>" for caution in cautions(report))
     # Without these classes, Jupyter typesets whatever lies between two dollar signs.
     return (
         f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{title}</b><br>{settings}</p>'

@@ -16,6 +16,7 @@ from .completing import complete
 from .engine import Save
 from .plans import unasked_run
 
+_WITHOUT_A_MODEL = ". With no model, score by the expected words: --method keywords, or methods='keywords'"
 _JUDGED = [name for name, method in METHODS.items() if method.is_judged]
 
 
@@ -59,7 +60,7 @@ def warn_of_gaps(run: Run, checks: pd.DataFrame, judge: Any) -> None:
         extra = ', or install the semantic extra: pip install ".[semantic]"' * (method == COMPARE_MEANING)
         gaps.append(
             f"{counted(len(rows), 'case')} with {METHODS[str(method)].title} but no model to judge it. Give "
-            f"judge=, or set [llm] in nlu-batch.toml{extra}"
+            f"judge=, or set [llm] in nlu-batch.toml{extra}" + _WITHOUT_A_MODEL * (method == COMPARE_MEANING)
         )
     if gaps:
         warnings.warn(f"These will count as invalid: {'; '.join(gaps)}.", stacklevel=4)

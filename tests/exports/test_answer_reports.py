@@ -34,8 +34,22 @@ def test_the_summary_has_a_row_a_method_and_names_the_judge(report):
     assert {"Exact match 25.0% 1 2 1 0 – –", "Compare meaning 25.0% 1 1 1 1 55.0 60", "1 timed out"} <= set(
         lines
     )
-    assert lines[-1].startswith("1 Not judged.")
+    assert any(line.startswith("1 Not judged.") for line in lines)
     assert "judged by &lt;b&gt;j" in report._repr_html_()
+
+
+def test_the_summary_shows_the_answers_that_failed_and_doubts_a_pass_by_shared_words():
+    said = ["We open at noon.", *["<b>No</b>\nidea\x1b[2J"] * 9]
+    table = pd.DataFrame(
+        {"text": list("abcdefghij"), "expected_response": "We open at nine.", "response": said}
+    )
+    report = nbw.score(nbw.load_run(table), methods="similarity")
+    text = " ".join(repr(report).split())
+    assert "Failed answers, the first 8 of 9 asked b expected We open at nine. answer <b>No</b> idea" in text
+    assert "\x1b" not in text
+    assert "&lt;b&gt;No" in report._repr_html_()
+    assert "Text similarity passed 1 answer with other words" in text
+    assert "other words" not in repr(report.with_pass_scores({"similarity": 100}))
 
 
 def test_the_workbook_puts_the_expected_answer_beside_the_actual_one(report, tmp_path):

@@ -19,7 +19,10 @@ def check(material: Material, checks: pd.DataFrame) -> Iterator[Verdict]:
     """Only the answers that have no current judgement come here, and nothing weaker stands in for one."""
     judgements, method = material.run.judgements, checks["method"].iat[0]
     model = "a language model" + (" or the semantic extra" if method == COMPARE_MEANING else "")
-    never = Verdict(State.INVALID, f"Not judged. Call judge(run, …) with {model}, and score that run.")
+    instead = " Keyword match needs no model." * (method == COMPARE_MEANING)
+    never = Verdict(
+        State.INVALID, f"Not judged. Call judge(run, …) with {model}, and score that run.{instead}"
+    )
     stale = Verdict(
         State.INVALID, "The case has changed since it was judged. Judge again, with judge(run, …)."
     )
