@@ -50,10 +50,8 @@ export function pageChart(page, { label, click }) {
         replaced.abort();
         replaced = new AbortController();
         const datasets = { ...Object(spec).datasets, marks: marks ?? [] };
-        // The drawing is one image to a screen reader, so labelling each of its marks would only take time.
-        const config = { ...Object(spec).config, aria: false };
         // Vega replaces the label of its element with the description.
-        const fitted = { ...spec, ...size(), description: label, config, datasets, autosize: { type: "fit", contains: "padding", resize: true } };
+        const fitted = { ...spec, ...size(), description: label, datasets, autosize: { type: "fit", contains: "padding", resize: true } };
         live = new LiveChart(drawing, fitted, page, AbortSignal.any([page.signal, replaced.signal]), "svg", showTip);
       }
       const chart = /** @type {LiveChart} */ (live);
