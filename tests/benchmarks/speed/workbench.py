@@ -159,10 +159,13 @@ def editing(clicker, workspace, _runs):
         )
 
     yield clicker.row("Cases, opened", clicker.tab("Cases", rows), "`suite`", read)
-    found = [search(words) for words in ("café", "it's", "naïve")]
     texts = suite.cases["text"]
+    found = [search(text[:8]) for text in texts[:3]]
     yield clicker.row(
-        "Searching the cases", found, "pandas, text only", lambda: texts.str.contains("café", case=False)
+        "Searching the cases",
+        found,
+        "pandas, text only",
+        lambda: texts.str.contains(texts.iat[0][:8], case=False, regex=False),
     )
     added, saved = map(list, zip(*(add() for _ in range(3)), strict=True))
     yield clicker.row("Adding a case", added, "`edited`", lambda: suite.edited(add=[{"text": "new"}]))
