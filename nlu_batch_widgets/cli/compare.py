@@ -13,6 +13,11 @@ from . import options
 @click.argument("sources", metavar="A B [C]...", nargs=-1, required=True)
 @options.workspace
 @options.threshold
+@click.option(
+    "--tune",
+    is_flag=True,
+    help="Give each run its own best threshold, cross-validated. Use it for different vendors' bots.",
+)
 @options.methods
 @click.option("--by", metavar="COLUMN", multiple=True, help="Also count by this extra column of the suite.")
 @options.reading_options
@@ -21,6 +26,7 @@ def compare(
     sources: tuple[str, ...],
     workspace: Path,
     threshold: float | None,
+    tune: bool,
     methods: tuple[str, ...],
     by: tuple[str, ...],
     reading: dict[str, Any],
@@ -29,8 +35,11 @@ def compare(
     """Judge run B against run A, or rank three or more. Each is a file or a stored run's number."""
     if len(sources) < 2 or (by and len(sources) > 2):
         raise click.UsageError("Give two runs to compare or, without --by, more to rank.")
+    if tune and (threshold is not None or methods):
+        raise click.UsageError("--tune chooses the thresholds, so it takes no --threshold or --method.")
     from ..analysis import comparison
     from ..analysis.comparison.wording import distinct
+    from ..analysis.thresholds import tune_threshold
     from ..exports.comparison import comparison_text
     from .results import given_run, scored
 
@@ -39,7 +48,8 @@ def compare(
         path, run_id = (None, int(source)) if source.isdecimal() else (Path(source), None)
         run = given_run(path, run_id, None, workspace, reading)
         names.append(path.stem if path else f"Run {source}")
-        reports.append(scored(run, threshold, "standard", methods))
+        tunable = tune and run.predictions["confidence"].notna().any()
+        reports.append(tune_threshold(run) if tunable else scored(run, threshold, "standard", methods))
     result: comparison.Comparison | comparison.Leaderboard
     if len(reports) > 2:
         result = comparison.leaderboard(dict(zip(distinct(names), reports, strict=True)))

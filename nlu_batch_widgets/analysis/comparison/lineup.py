@@ -12,6 +12,7 @@ from ...identity import utterance_keys
 from ...run import Run
 from ...scoring import Report, score
 from ...scoring.answers.verdicts import State
+from ..thresholds import Tuning
 from .checks import shared_checks
 from .pairing import moved_to, observations, partners, relabelled
 
@@ -19,8 +20,10 @@ from .pairing import moved_to, observations, partners, relabelled
 class Lineup:
     """Every array has an item for each case of the last run's suite, or a row of them for each run."""
 
-    def __init__(self, given: Sequence[Run | Report]) -> None:
-        self.runs = [_whole_run(each) for each in given]
+    def __init__(self, given: Sequence[Run | Report | Tuning]) -> None:
+        self.given = given
+        scorable = [each._held_out_run() if isinstance(each, Tuning) else each for each in given]
+        self.runs = [_whole_run(each) for each in scorable]
         self.suite = suite = self.runs[-1].suite
         self._alike = [run.suite is suite or run.suite.tests_the_same(suite) for run in self.runs]
         self.partners = [
@@ -40,7 +43,7 @@ class Lineup:
             if not alike:
                 self.relabelled |= self.paired & relabelled(suite, run.suite, partner)
         self.observation = observations(suite)
-        self.reports = self._scored(given)
+        self.reports = self._scored(scorable)
         self.errors: Array = self.paired & np.array(
             [one._intents.answers.errored | (one._answers.worst == State.ERROR) for one in self.reports]
         )
@@ -122,8 +125,8 @@ def _whole_run(given: object) -> Run:
     run = given.run if isinstance(given, Report) else given
     if not isinstance(run, Run):
         raise TypeError(
-            f"Only a Run or a Report can be compared, not a {type(run).__name__}. "
-            "Get one from run_suite, load_run or score."
+            f"Only a Run, a Report or a Tuning can be compared, not a {type(run).__name__}. "
+            "Get one from run_suite, load_run, score or tune_threshold."
         )
     if run.partial:
         name = f"The run of {quoted(run.target or run.suite.name)}" if run.id is None else f"Run {run.id}"

@@ -12,15 +12,18 @@ from ...frames import Array, texts
 from ...run import Run
 from ...scoring import Report
 from ...scoring.intervals import wilson
+from ..thresholds import Tuning
 from . import wording
+from .fairness import threshold_notes
 from .lineup import Lineup
 from .significance import LEVEL, adjusted, mcnemar
 
 
-def leaderboard(runs: Iterable[Run | Report] | Mapping[str, Run | Report]) -> "Leaderboard":
+def leaderboard(runs: Iterable[Run | Report | Tuning] | Mapping[str, Run | Report | Tuning]) -> "Leaderboard":
     """Rank runs or reports on the cases that all of them answered, by the labels of the last one.
 
-    Give a mapping to name them.
+    Give a mapping to name them. To rank bots whose confidences are not on one scale, give what
+    `tune_threshold` returns for each: every case is then judged at a threshold chosen without it.
     """
     given = list(runs.values() if isinstance(runs, Mapping) else runs)
     if len(given) < 2:
@@ -41,7 +44,7 @@ def leaderboard(runs: Iterable[Run | Report] | Mapping[str, Run | Report]) -> "L
     return Leaderboard(
         table.sort_values("rank", kind="stable"),
         summary,
-        notes + wording.shared_notes(summary, names[-1]) + lineup.notes,
+        threshold_notes(lineup, names) + notes + wording.shared_notes(summary, names[-1]) + lineup.notes,
     )
 
 
@@ -86,7 +89,8 @@ class Leaderboard:
     def sentence(self) -> str:
         """Who leads, and who can't be told from the leader."""
         leader, rate = self.table["run"].iat[0], self.table["pass_rate"].iat[0]
-        parts = [f"{leader} leads with {rate:.1%} on {counted(self.summary['paired'], 'case')}"]
+        cases = counted(self.summary["paired"], "case")
+        parts = [f"{leader} leads with {rate:.1%} on {cases}{wording.mostly_unpaired(self.summary)}"]
         for standing, words in (("within noise", "within noise of it"), ("behind", "behind")):
             if names := self.table["run"][self.table["standing"] == standing].tolist():
                 parts.append(f"{listed(names)} {'is' if len(names) == 1 else 'are'} {words}")

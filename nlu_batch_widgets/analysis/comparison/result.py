@@ -11,8 +11,10 @@ from ...errors import listed, quoted
 from ...frames import Array, texts, where
 from ...run import Run
 from ...scoring import Report
+from ..thresholds import Tuning
 from . import breakdowns, wording
 from .breakdowns import Members
+from .fairness import threshold_notes
 from .lineup import Lineup
 from .significance import mcnemar, paired_interval, verdicts
 
@@ -21,10 +23,13 @@ _BROKE, _FIXED, _FAILING, _PASSING, _ERRORED, _NOT_COMPARABLE, _UNPAIRED = range
 _GROUPINGS = {"intent": breakdowns.by_intent, "entity": breakdowns.by_entity, "method": breakdowns.by_method}
 
 
-def compare(a: Run | Report, b: Run | Report, *, names: Sequence[str] | None = None) -> "Comparison":
+def compare(
+    a: Run | Report | Tuning, b: Run | Report | Tuning, *, names: Sequence[str] | None = None
+) -> "Comparison":
     """Judge `b` against `a`, on the cases that both were asked, and both by `b`'s labels.
 
-    A report keeps its threshold, methods and pass scores. No bot or model is called.
+    A report keeps its threshold, methods and pass scores. With what `tune_threshold` returns, each case is
+    judged at a threshold that was chosen without it. No bot or model is called.
 
     Args:
         names: What to call the two, in place of their targets.
@@ -93,7 +98,8 @@ class Comparison:
     @property
     def notes(self) -> list[str]:
         """What was left out or counted differently, and why."""
-        return wording.notes(self.summary, *self.names) + self._lineup.notes
+        lineup, names = self._lineup, self.names
+        return threshold_notes(lineup, names) + wording.notes(self.summary, *names) + lineup.notes
 
     @property
     def groupings(self) -> list[str]:

@@ -53,7 +53,14 @@ def sentence(summary: Mapping[str, Any], a: str, b: str) -> str:
         text += ", counting each conversation once"
     if summary["errored"]:
         text += f", leaving out {counted(summary['errored'], 'case')} with errors"
-    return text + "."
+    return text + mostly_unpaired(summary) + "."
+
+
+def mostly_unpaired(summary: Mapping[str, Any]) -> str:
+    """Runs of different suites share a few greetings, and a verdict on those must not read as the whole."""
+    if summary["unpaired"] <= 2 * summary["paired"]:
+        return ""
+    return f", but {summary['unpaired']:,} others are left out, as the runs' suites differ"
 
 
 def shared_notes(summary: Mapping[str, Any], last: str) -> list[str]:

@@ -1,6 +1,7 @@
 """`tune_threshold`, and what it returns."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, Self
@@ -59,16 +60,26 @@ class Tuning:
         self.threshold: float | None = None
         """What to give `score` or the bot. None where no threshold is recommended."""
         self._expected: Array = ladder.totals
+        self._declined: Array = ladder.case[:0]
         self._gain = self._margin = 0.0
         if self.reached and self._best is not None:
             found = held_out(ladder, evidence.kinds, evidence.groups, goal, evidence.ceiling, seed)
             self._gain, self._margin = found.gain, found.margin
             if found.gain > _ROUNDING or not goal.allows(ladder.totals):
-                self.threshold, self._expected = self._best, found.counts
+                self.threshold, self._expected, self._declined = self._best, found.counts, found.declined
 
     def retuned(self, *, precision: float | None = None, wrong_cost: float | None = None) -> Self:
         """Return the recommendation for another goal. The curve is not worked out again."""
         return type(self)(self._evidence, Goal(precision, wrong_cost), self._seed)
+
+    def _held_out_run(self) -> Run:
+        """Return the run as if each case had met a threshold that was chosen without it."""
+        predictions, cut = self.run.predictions, np.zeros(len(self.run), bool)
+        cut[self._declined] = True
+        ties = predictions["tied_intents"].to_numpy().copy()
+        ties[cut] = np.fromiter([()], object)
+        declining = predictions.assign(intent=predictions["intent"].mask(cut), tied_intents=ties)
+        return replace(self.run, predictions=declining)
 
     @property
     def curve(self) -> pd.DataFrame:

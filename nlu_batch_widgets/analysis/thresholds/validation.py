@@ -21,6 +21,8 @@ class HeldOut(NamedTuple):
     """The cost saved for each case. At equal costs, that is the accuracy gained."""
     margin: float
     """Half the gain's 95% interval."""
+    declined: Array
+    """The positions of the cases that most deals declined."""
 
 
 def held_out(ladder: Ladder, kinds: Array, groups: Array, goal: Goal, ceiling: float, seed: int) -> HeldOut:
@@ -42,4 +44,5 @@ def held_out(ladder: Ladder, kinds: Array, groups: Array, goal: Goal, ceiling: f
     members = np.bincount(groups, kinds != Kind.UNSCORED.value, size)
     gain = saved.sum() / members.sum()
     spread = np.linalg.norm(saved - gain * members) / members.sum()
-    return HeldOut(ladder.totals - lost + won, float(gain), float(_TWO_SIDED_95 * spread))
+    margin = float(_TWO_SIDED_95 * spread)
+    return HeldOut(ladder.totals - lost + won, float(gain), margin, ladder.case[declined > 0.5])

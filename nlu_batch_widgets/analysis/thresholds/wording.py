@@ -23,6 +23,7 @@ RATE_TITLES = {
 }
 _FEW_CASES = 100
 _FEW_OUT_OF_SCOPE = 10
+_MANY_MISSED = 10
 
 
 def written(threshold: float) -> str:
@@ -114,6 +115,11 @@ def warnings(summary: dict[str, Any], ladder: Ladder) -> list[str]:
         )
     if unsure := totals[Kind.RIGHT] + wrong_of(totals) - len(ladder.case):
         found.append(f"{counted(unsure, 'answer')} came with no confidence, which no threshold can decline.")
+    if totals[Kind.MISSED] >= _MANY_MISSED:
+        found.append(
+            f"The bot itself declined {totals[Kind.MISSED]:,} cases that it should answer. If it has a "
+            "threshold of its own, switch that off and run the suite again: it may do better."
+        )
     if len(ladder.steps) == 2:
         found.append("Every answer has the same confidence, so a threshold declines all of them or none.")
     if ladder.below(summary["threshold"]) == len(ladder.case):
