@@ -59,6 +59,12 @@ def test_the_documented_workflow_passes_a_good_bot_and_stops_a_broken_one(cli):
     assert nbw.score(nbw.load_run("run.nlurun")).summary["failed"] == 11
 
 
+def test_a_missing_baseline_says_how_to_make_one_and_a_saved_one_is_called_the_baseline(cli):
+    assert "--no-gates --out" in cli(*RUN, "--against", "old.nlurun").stderr
+    cli(*RUN, "--no-gates", "--out", "old.nlurun")
+    assert "within noise of the baseline:" in cli(*RUN, "--against", "old.nlurun").stdout
+
+
 def test_the_documented_baseline_file(cli):
     save, check = (shlex.split(line)[1:] for line in block("sh").splitlines())
 

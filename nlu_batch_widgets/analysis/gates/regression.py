@@ -33,7 +33,10 @@ def require_whole(run: Run, name: str, harm: str) -> None:
 def baseline_from(against: object) -> Run | Report:
     if isinstance(against, str | PathLike):
         if not (path := Path(expanduser(against))).is_file():  # noqa: PTH111 Path raises on an unknown ~user.
-            raise SuiteError(f"There is no baseline file {path}. Save a run that you trust there first.")
+            raise SuiteError(
+                f"There is no baseline file {path}. Save a run that you trust there first, "
+                "as with `nlu-batch run … --no-gates --out FILE`."
+            )
         against = load_run(path)
     if not isinstance(against, Run | Report):
         raise SuiteError(f"against takes a run, a report or a file, not a {type(against).__name__}.")
@@ -46,13 +49,18 @@ def regression_checks(
     baseline: Run | Report, report: Report, gates: Gates
 ) -> tuple["Comparison | None", list[Check]]:
     from ..comparison import compare
+    from ..comparison.wording import names_of
 
     earlier = baseline.run if isinstance(baseline, Report) else baseline
     run = report.run
     if earlier is run or (run.id is not None and (earlier.id, earlier.started) == (run.id, run.started)):
         raise SuiteError("This run is its own baseline, and so could never be worse. Name another.")
+    names = names_of([earlier, run])
+    if earlier.id is None:
+        names = ["the baseline", "This run" if run.id is None else names[1]]
     try:
-        comparison = compare(baseline if isinstance(baseline, Report) else report.rescored(baseline), report)
+        scored = baseline if isinstance(baseline, Report) else report.rescored(baseline)
+        comparison = compare(scored, report, names=names)
     except ValueError as error:
         message = f"The baseline can't be compared. {error}"
         return None, [Check("baseline", _COMPARABLE, False, message)]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ...errors import Problem, SuiteError
+from ...errors import Problem, SuiteError, counted
 from ...frames import conform
 from ...suite import PROBLEM_COLUMNS, Suite
 from ..files import write_whole
@@ -42,8 +42,9 @@ def save_suite(
     losses = [problem for problem in export.problems if problem.severity == "error"]
     if losses and not allow_loss:
         raise SuiteError(
-            f"{file.name} was not written: {writer.title} can't hold the suite as it is. Change what is "
-            "listed below, or save anyway with allow_loss=True (--allow-loss).",
+            f"{file.name} was not written: {writer.title} can't hold the suite as it is "
+            f"({counted(len(losses), 'problem')}). Change what is listed below, or save anyway with "
+            "allow_loss=True (--allow-loss).",
             losses,
         )
     if export.problems:
