@@ -48,7 +48,7 @@ def entity_records(entities: pd.DataFrame, rows: Array) -> list[Row]:
 def _cells(column: Any, rows: Array) -> list[Any]:
     if isinstance(column, pd.arrays.ArrowStringArray) and len(rows) <= _FEW_ROWS:
         # To take even one row, Arrow first joins all the chunks of a column.
-        strings = column.__arrow_array__()  # type: ignore[attr-defined]
+        strings = column.__arrow_array__()
         return [strings[row].as_py() for row in rows.tolist()]
     cells = column.take(rows)
     return list(np.where(cells.isna(), np.array(None), np.asarray(cells, object)).tolist())

@@ -64,7 +64,7 @@ class CaseResults:
         if (rate := self.pass_rate) is None:
             return None
         if (conversations := self._answers.checked.conversations) is None:
-            return wilson(rate, np.count_nonzero(self.checked))
+            return wilson(rate, int(np.count_nonzero(self.checked)))
         passed = self.result == Result.PASSED.value
         return ratio_interval(np.bincount(conversations, passed), np.bincount(conversations, self.checked))
 

@@ -27,15 +27,20 @@ class Widget(anywidget.AnyWidget):
 
         As one output, JupyterLab would choose the widget even where it can't be drawn.
         """
+        for data, metadata in self._outputs():
+            publish_display_data(data, metadata)  # type: ignore[no-untyped-call]
+
+    def _outputs(self) -> list[tuple[dict[str, Any], dict[str, Any]]]:
         if self.comm is None:
-            publish_display_data({"text/plain": repr(self)})
-            return
+            return [({"text/plain": repr(self)}, {})]
         name = type(self).__name__
         data, metadata = self._repr_mimebundle_() or ({}, {})
-        publish_display_data(data | {"text/plain": f"<{name}>"}, metadata)
         summary = (
             f'<div class="nbw-summary nbw-summary-{self._id} tex2jax_ignore mathjax_ignore">'
             f"<style>{_NO_WIDGET} {{ display: none; }}</style>{self._summary_html()}"
             f"<p><i>This is a summary. The {name} itself needs a running kernel.</i></p></div>"
         )
-        publish_display_data({"text/plain": repr(self), "text/html": summary})
+        return [
+            (data | {"text/plain": f"<{name}>"}, metadata),
+            ({"text/plain": repr(self), "text/html": summary}, {}),
+        ]

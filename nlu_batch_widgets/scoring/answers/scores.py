@@ -129,7 +129,7 @@ class AnswerScores:
     def table(self) -> pd.DataFrame:
         checked, graded = self.checked, self._graded.values()
         states = checked.by_case((one.state for one in graded), np.int8)
-        columns = checked.columns | {
+        columns: dict[str, Any] = checked.columns | {
             "state": pd.Categorical.from_codes(states, dtype=_STATE_NAMES),
             "pass_score": checked.by_case((one.pass_score for one in graded), float),
         }
