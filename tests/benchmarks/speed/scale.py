@@ -39,6 +39,8 @@ def steps(suite_file, run_file):
         explorer.close()
         return explorer
 
+    # Imports would otherwise count towards the smaller size, and flatter the growth.
+    nbw.Explorer(nbw.run_suite(nbw.demo.suite(), lambda text: ("greet", 0.5), progress=False)).close()
     threading.Thread(target=watch, daemon=True).start()
     copy = run_file.with_name("copy.nlurun")
     seconds = {"Load the suite from JSON": timed("suite", lambda: nbw.load_suite(suite_file))}
