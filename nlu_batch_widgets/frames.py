@@ -125,7 +125,7 @@ def pandas_cells(cells: pa.ChunkedArray, kind: Kind | None) -> Column:
 
 def plain(column: "Column | ExtensionArray") -> list[Any]:
     """Return a column as a list of Python values, with None where one is missing."""
-    return list(column.to_numpy(dtype=object, na_value=None).tolist())  # type: ignore[call-overload]
+    return list(column.to_numpy(dtype=object, na_value=None).tolist())  # type: ignore[call-overload,arg-type]
 
 
 def where(mask: "Array | Column") -> Array:

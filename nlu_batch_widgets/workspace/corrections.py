@@ -66,6 +66,7 @@ def _attempt(store: Store, run_id: int, run: Run, before: Record, labels: Record
         )
         rescored.notes = now["notes"]
         rescored.id = _keep(db, now, latest, rescored, (snapshot, ending))
+    snapshots.remember(store, snapshot, rescored)
     return report
 
 

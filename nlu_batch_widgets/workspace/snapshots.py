@@ -7,7 +7,6 @@ changed, and a suite's second run is opened without reading its cases again.
 import hashlib
 import json
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -31,7 +30,6 @@ _KINDS = {
 }
 _KEPT_ELSEWHERE = ("suite", "revision", "id", "training")
 _FRAMES_REMEMBERED = 2
-_PACKED_AT_ONCE = 2
 
 
 class _Column(NamedTuple):
@@ -106,6 +104,14 @@ def fetched(store: Store, db: sqlite3.Connection, owner: str) -> Snapshot:
     return snapshot
 
 
+def remember(store: Store, snapshot: Snapshot, run: Run) -> None:
+    """Spare packing a run's columns again when it is next saved, as after each of several corrections."""
+    for frame, columns in snapshot.frames.items():
+        part, name = frame.split(".")
+        cells = getattr(run if part == "run" else run.suite, name).rename(columns=str)
+        _note(store, frame, {key: _Column(each.digest, cells[key]) for key, each in columns.items()})
+
+
 def as_suite(store: Store, snapshot: Snapshot) -> Suite:
     return Suite(**_arguments(store, snapshot, "suite", Suite))
 
@@ -130,11 +136,14 @@ def _frame(store: Store, frame: str, columns: dict[str, _Column]) -> pd.DataFram
         name: _unpacked(content, name, kinds) if isinstance(content, bytes) else content
         for name, (_, content) in columns.items()
     }
-    read = {name: _Column(columns[name].digest, column) for name, column in cells.items()}
-    others = [each for each in store.frames_read.get(frame, ()) if _digests(each) != _digests(read)]
-    store.frames_read[frame] = [read, *others][:_FRAMES_REMEMBERED]
+    _note(store, frame, {name: _Column(columns[name].digest, column) for name, column in cells.items()})
     # Pandas copies a shared column before anyone writes to it.
     return pd.DataFrame({name: column.copy(deep=False) for name, column in cells.items()}, copy=False)
+
+
+def _note(store: Store, frame: str, read: dict[str, _Column]) -> None:
+    others = [each for each in store.frames_read.get(frame, ()) if _digests(each) != _digests(read)]
+    store.frames_read[frame] = [read, *others][:_FRAMES_REMEMBERED]
 
 
 def _columns(store: Store, frame: str, cells: pd.DataFrame) -> dict[str, _Column]:
@@ -147,9 +156,7 @@ def _columns(store: Store, frame: str, cells: pd.DataFrame) -> dict[str, _Column
         content = _packed(column, name, kinds)
         return _Column(hashlib.sha256(content).hexdigest(), content)
 
-    columns = {str(name): column for name, column in cells.reset_index(drop=True).items()}
-    with ThreadPoolExecutor(_PACKED_AT_ONCE) as pool:
-        return dict(zip(columns, pool.map(stored, columns, columns.values()), strict=True))
+    return {str(name): stored(str(name), column) for name, column in cells.reset_index(drop=True).items()}
 
 
 def _kinds(frame: str, names: Any) -> dict[str, Kind]:
