@@ -1,13 +1,12 @@
 """The two errors that users meet. Their messages say where, what, and what to do."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 _PROBLEMS_IN_MESSAGE = 1_000
 _TO_FIX = " To fix: "
 _ADVICE = re.compile(f"{_TO_FIX}.*")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class Problem(NamedTuple):
@@ -62,33 +61,3 @@ def advised(fault: str, advice: str) -> str:
 
 def without_advice(message: str) -> str:
     return _ADVICE.sub(" Its owner gets the details from Python or the command line.", message)
-
-
-def quoted(value: object, limit: int = 60) -> str:
-    """Return a user's value fit for a message: short, on one line, control characters spelled out."""
-    if isinstance(value, str):
-        return repr(value if len(value) <= limit else value[: limit - 1] + "…")
-    text = repr(value)
-    return text if len(text) <= limit else text[: limit - 1] + "…"
-
-
-def listed(items: Iterable[object], limit: int = 10) -> str:
-    """Return the first few items for a message, and how many were left out."""
-    names = [str(item) for item in items]
-    rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
-    return ", ".join(names[:limit]) + rest
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """Return "1 case" or "1,200 cases"."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def percent(rate: float | None) -> str:
-    """Return "87.1%", or a dash. Rounding must not pass a run with mistakes off as a perfect one."""
-    return "–" if rate is None else f"{min(rate, 0.999) if rate < 1 else 1:.1%}"
-
-
-def printable(text: str) -> str:
-    """Spell out the characters that a terminal would obey."""
-    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from .errors import SuiteError, listed, quoted
+from .errors import SuiteError
 from .frames import Array, is_written, nonempty, where
+from .phrasing import listed, quoted
 from .suite import Suite
 
 EXACT_MATCH = "exact_match"

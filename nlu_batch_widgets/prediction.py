@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from .errors import quoted
+from .phrasing import quoted
 
 MOST_ENTITIES = 1_000
 MOST_CANDIDATES = 1_000

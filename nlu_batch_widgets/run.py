@@ -9,8 +9,9 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
-from .errors import SuiteError, counted
+from .errors import SuiteError
 from .frames import NAMES, NUMBER, POSITION, TEXT, Array, Kind, conform, rows_of_cases
+from .phrasing import counted
 from .suite import SPAN_COLUMNS, Suite
 
 Scale = Literal["probability", "points", "absent"]

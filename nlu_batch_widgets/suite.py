@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
-from .errors import Remedy, SuiteError, counted, listed, quoted
+from .errors import Remedy, SuiteError
 from .frames import (
     FLAG,
     NAMES,
@@ -24,6 +24,7 @@ from .frames import (
     rows_of_cases,
 )
 from .identity import conversations, derived_ids, utterance_keys
+from .phrasing import counted, listed, quoted
 
 NONE_INTENTS = (
     "None",

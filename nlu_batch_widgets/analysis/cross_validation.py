@@ -11,9 +11,10 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ..errors import SuiteError, TargetError, counted, listed, quoted
+from ..errors import SuiteError, TargetError
 from ..frames import Array, folded, where
 from ..identity import conversations
+from ..phrasing import counted, listed, quoted
 from ..run import Run
 from ..running import run_suite
 from ..running.plans import Relay

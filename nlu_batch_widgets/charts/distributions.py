@@ -4,8 +4,8 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ..errors import listed, quoted
 from ..frames import Array
+from ..phrasing import listed, quoted
 from ..scoring import Report
 from .palette import expression, themed
 

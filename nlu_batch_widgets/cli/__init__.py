@@ -10,7 +10,8 @@ from typing import Any
 
 import click
 
-from ..errors import SuiteError, TargetError, printable
+from ..errors import SuiteError, TargetError
+from ..phrasing import printable
 from .app import app
 from .audit import audit
 from .check import check

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import SuiteError, counted, printable
+from ..errors import SuiteError
+from ..phrasing import counted, printable
 from . import options
 
 if TYPE_CHECKING:

@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from ..errors import Problem, printable
+from ..errors import Problem
+from ..phrasing import printable
 from . import options
 
 

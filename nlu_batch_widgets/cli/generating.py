@@ -12,9 +12,10 @@ import click
 from ..authoring.generation import Batch, Generator, Review
 from ..authoring.generation.suggestion import with_new_cases
 from ..authoring.knowledge.sheets import likeliest_separator
-from ..errors import SuiteError, counted, printable
+from ..errors import SuiteError
 from ..formats import load_suite
 from ..formats.source import read_source
+from ..phrasing import counted, printable
 from ..suite import Suite
 from ..workspace import Workspace
 from . import options

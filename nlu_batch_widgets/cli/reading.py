@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from ..errors import SuiteError, quoted
+from ..errors import SuiteError
 from ..formats import load_suite
+from ..phrasing import quoted
 from ..suite import Suite
 
 

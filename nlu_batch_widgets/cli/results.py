@@ -9,11 +9,12 @@ import click
 
 from ..analysis.gates import GateResult
 from ..analysis.gates.checking import unfinished
-from ..errors import SuiteError, counted, printable
+from ..errors import SuiteError
 from ..exports.reports import GATE_WRITERS
 from ..exports.results import results_csv
 from ..formats import load_run
 from ..formats.files import write_whole
+from ..phrasing import counted, printable
 from ..run import Run
 from ..scoring.report import Counting, Report, check_threshold, score
 from ..suite import Suite

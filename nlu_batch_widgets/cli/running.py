@@ -14,8 +14,9 @@ from typing import Any
 import click
 
 from ..analysis.gates.checking import unfinished
-from ..errors import SuiteError, printable
+from ..errors import SuiteError
 from ..methods import checks_of, with_methods
+from ..phrasing import printable
 from ..run import Run, checked_notes
 from ..running import run_suite
 from ..scoring.report import Counting

@@ -15,8 +15,8 @@ _SHOWN = ("id", "started", "suite", "target", "version", "status")
 @options.as_json
 def runs(workspace: Path, as_json: bool) -> None:
     """List the workspace's runs, newest first."""
-    from ..errors import percent, printable
     from ..exports.summary import text_table
+    from ..phrasing import percent, printable
     from ..workspace import Workspace
 
     found = Workspace(workspace).runs()

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import SuiteError, printable
+from ..errors import SuiteError
+from ..phrasing import printable
 from ..scoring import Report
 
 if TYPE_CHECKING:

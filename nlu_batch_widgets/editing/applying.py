@@ -9,12 +9,13 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..errors import SuiteError, listed, quoted
+from ..errors import SuiteError
 from ..formats import limits
 from ..formats.draft import with_extras
 from ..formats.loading import rechecked
 from ..frames import Array, Column, Kind, conform, repeat_numbers
 from ..identity import derived_ids, utterance_keys
+from ..phrasing import listed, quoted
 from ..suite import ANSWER_COLUMNS, CASE_COLUMNS, LABEL_COLUMNS, Suite, columns_of
 from .following import followed
 from .records import (

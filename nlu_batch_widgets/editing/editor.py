@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from ..errors import SuiteError, counted, listed, quoted
+from ..errors import SuiteError
+from ..phrasing import counted, listed, quoted
 from ..suite import ANSWER_COLUMNS, Suite
 from .applying import Fields, changed, require_fields, require_room, testing_answers, without, written
 from .following import followed

@@ -10,11 +10,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import SuiteError, listed, quoted
+from ..errors import SuiteError
 from ..formats import limits
 from ..frames import FLAG, NAMES, OFFSET, Array, Column, Kind, objects, plain, texts
 from ..keywords import split_keywords
 from ..methods import check_of
+from ..phrasing import listed, quoted
 from ..suite import ANSWER_COLUMNS, CASE_COLUMNS, LABEL_COLUMNS, Suite, columns_of
 
 Record: TypeAlias = dict[str, Any]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..analysis.comparison import Comparison, Leaderboard
 from ..analysis.comparison.wording import p_text, points
-from ..errors import printable
+from ..phrasing import printable, untypeset
 
 SHOWN = 10
 _WIDEST = 60
@@ -129,5 +129,4 @@ def _html(sentence: str, remarks: Iterable[str], tables: Iterable[_Table]) -> st
             f"<table><thead>{row('th', table.heads, table.aligns)}</thead><tbody>{body}</tbody></table>"
             + (f"<p>… and {table.unlisted:,} more.</p>" if table.unlisted else "")
         )
-    # Without these classes, Jupyter typesets whatever lies between two dollar signs.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+    return untypeset("".join(parts))

@@ -11,7 +11,7 @@ import pandas as pd
 from ..analysis.gates import GateResult
 from ..frames import plain
 from ..scoring import Report
-from .summary import figures, heading, intervals, rated, shows_intents, worst_rows
+from .summary import cautions, figures, heading, intervals, rated, shows_intents, worst_rows
 from .text import fit_for_xml, shortened
 
 _MOST_MISTAKES = 50_000
@@ -41,6 +41,7 @@ def html_report(gates: GateResult) -> bytes:
         checks=gates.rows[:_MOST_CHECKS],
         headline=[row for row in rows if row[0] in _HEADLINE],
         figures=[row for row in rows if row[0] not in _HEADLINE],
+        cautions=cautions(report),
         charts=_charts(report),
         tables=_tables(report),
         mistakes=_mistakes(report),

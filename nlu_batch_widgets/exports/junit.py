@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..analysis.gates import GateResult
 from ..analysis.gates.result import Check
-from ..errors import printable
+from ..phrasing import printable
 from .evidence import Evidence, run_title
 from .summary import summary_text
 from .text import fit_for_xml, shortened

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ..analysis.gates import GateResult
-from ..errors import printable
+from ..phrasing import printable
 from .evidence import Evidence, run_title
 from .summary import figures, heading, worst_rows
 from .text import shortened

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from ..analysis.gates import GateResult
 from ..analysis.gates.checking import ungated
-from ..errors import SuiteError, counted, listed
+from ..errors import SuiteError
 from ..formats.files import write_whole
 from ..formats.loading import collector_paused
+from ..phrasing import counted, listed
 from ..scoring import Report
 from .excel_report import excel_report
 from .html_report import html_report

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import counted, listed, printable
 from ..frames import Column, plain
+from ..phrasing import counted, listed, printable, untypeset
 from ..scoring import Report
 from .text import shortened
 
@@ -222,10 +222,9 @@ def summary_html(report: Report) -> str:
         for name, table in (tables | worst_rows(report) | _failed_answers(report)).items()
     )
     blocks += "".join(f"<p>{html.escape(caution)}</p>" for caution in cautions(report))
-    # Without these classes, Jupyter typesets whatever lies between two dollar signs.
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{title}</b><br>{settings}</p>'
-        f'<div style="display:flex;flex-wrap:wrap;gap:0 2.5em">{blocks}</div></div>'
+    return untypeset(
+        f"<p><b>{title}</b><br>{settings}</p>"
+        f'<div style="display:flex;flex-wrap:wrap;gap:0 2.5em">{blocks}</div>'
     )
 
 

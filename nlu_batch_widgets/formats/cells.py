@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..errors import quoted
 from ..frames import Array, Column, objects, plain, where
 from ..methods import check_of
+from ..phrasing import quoted
 from ..prediction import ENTITY_FIELDS, entity_row, optional_number, optional_text
 from ..run import JUDGEMENT_COLUMNS
 from .draft import Draft

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import listed, quoted
 from ..frames import Array, plain
+from ..phrasing import listed, quoted
 from . import limits
 from .characters import Characters
 from .dialects import CASE_KEYS, checked_examples, dialect, flat_labels, whole_numbers

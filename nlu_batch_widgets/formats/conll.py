@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from ..errors import quoted
+from ..phrasing import quoted
 from .draft import Draft
 from .examples import Examples, Label, unix_text
 from .source import Source

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..errors import SuiteError, quoted
+from ..errors import SuiteError
 from ..frames import Column, objects, plain
+from ..phrasing import quoted
 from ..run import JUDGEMENT_COLUMNS
 from .answer_checks import lowered
 from .draft import Draft

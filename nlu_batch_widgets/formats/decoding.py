@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from ..errors import Problem, Remedy, quoted
+from ..errors import Problem, Remedy
+from ..phrasing import quoted
 
 if TYPE_CHECKING:
     from .source import Source

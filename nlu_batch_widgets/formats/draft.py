@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import Problem, quoted
+from ..errors import Problem
 from ..frames import Array, Column, conform, plain, rows_of_cases
+from ..phrasing import quoted
 from ..run import FOUND_COLUMNS, JUDGEMENT_COLUMNS, RANKING_COLUMNS, Run
 from ..suite import LABEL_COLUMNS, Suite, columns_of
 from .imported_verdicts import with_verdicts_keyed

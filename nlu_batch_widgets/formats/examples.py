@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..errors import Problem, quoted
+from ..errors import Problem
 from ..frames import conform, texts
+from ..phrasing import quoted
 from ..suite import LABEL_COLUMNS
 from .draft import Draft
 from .records import as_text

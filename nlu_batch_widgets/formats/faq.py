@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any
 
-from ..errors import quoted
+from ..phrasing import quoted
 from .headers import squeezed
 
 _NUMBER = r"\(?\d{1,4}(?:\.\d{1,3}){0,3}(?:[.)]\s+|(?<=\.\d)\s+)"
@@ -17,6 +18,7 @@ _QUESTION_MARKER = re.compile(
 _ANSWER_MARKER = re.compile(r"(?:A|Ans|Answer)(?: ?\d{1,4})?(?: ?[:：]|[.)](?=\s)| [-–](?=\s))\s*")
 _INLINE_ANSWER = re.compile(r"\s(?=(?:A|Answer) ?[:：])")
 _ASKS = re.compile(r"[?？؟][!\"'”’)]{0,3}(?: \([^()]{0,80}\))?$")
+_TITLE = re.compile(r"(?:\d{1,2}[.)] )?[^\d.!?？؟:：。]{1,40}")
 _QUESTION_HEADINGS = {"q", "question", "questions", "faq"}
 _ANSWER_HEADINGS = {"a", "answer", "answers", "response", "expectedresponse", "expectedanswer"}
 
@@ -69,11 +71,13 @@ def entries_in(parts: list[dict[str, Any]]) -> list[Entry]:
     asking = Counter(line.look for line in lines if line.asks)
     looks = {look for look, count in Counter(line.look for line in lines).items() if 2 * asking[look] > count}
     pairing = _Pairing(looks)
-    for item in items:
-        if isinstance(item, _Line):
-            pairing.add_line(item)
-        else:
+    for item, following in zip_longest(items, items[1:]):
+        if not isinstance(item, _Line):
             pairing.add_table(item)
+        elif pairing.is_subtitle(item, following):
+            pairing.open, pairing.section = None, item.text
+        else:
+            pairing.add_line(item)
     return pairing.entries
 
 
@@ -83,6 +87,12 @@ class _Pairing:
         self.entries: list[Entry] = []
         self.open: Entry | None = None
         self.section: str | None = None
+
+    def is_subtitle(self, line: _Line, following: object) -> bool:
+        """Say whether a few bold words between two entries stand in for a heading."""
+        is_between = self.open is None or bool(self.open.answer)
+        precedes_question = isinstance(following, _Line) and following.asks and self._may_start(following)
+        return line.look == "bold" and is_between and precedes_question and bool(_TITLE.fullmatch(line.text))
 
     def add_line(self, line: _Line) -> None:
         if line.level == 0:

@@ -8,9 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import Problem, Remedy, SuiteError, counted, quoted
+from ..errors import Problem, Remedy, SuiteError
 from ..frames import Array, folded, is_written, nonempty, plain, repeat_numbers, texts, where
 from ..identity import derived_ids, text_hashes, utterance_keys
+from ..phrasing import counted, quoted
 from ..suite import NONE_INTENTS, Suite
 from . import limits
 from .answer_checks import check_answers

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ..errors import Remedy, SuiteError, listed, quoted
+from ..errors import Remedy, SuiteError
+from ..phrasing import listed, quoted
 from .answer_headers import ACTUAL_RESPONSE, ANSWER_ROLES, Roles, Seen, with_answers, with_replies
 from .source import Source
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..errors import Problem, Remedy, SuiteError, counted, quoted
+from ..errors import Problem, Remedy, SuiteError
 from ..frames import Array, Column, conform, folded, plain, repeat_numbers, texts, where
+from ..phrasing import counted, quoted
 from ..run import FOUND_COLUMNS, PREDICTION_COLUMNS, Run
 from ..suite import Suite
 from .draft import Draft

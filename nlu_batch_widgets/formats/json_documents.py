@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import numpy as np
 
-from ..errors import SuiteError, quoted
+from ..errors import SuiteError
+from ..phrasing import quoted
 
 if TYPE_CHECKING:
     from .source import Source

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import quoted
 from ..frames import Column, folded, objects, plain, texts, where
+from ..phrasing import quoted
 from .draft import Draft, with_extras
 from .finishing import check_count
 from .headers import squeezed

@@ -8,8 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import SuiteError, quoted
+from ..errors import SuiteError
 from ..frames import conform, filled, where
+from ..phrasing import quoted
 from ..run import Run
 from ..suite import LABEL_COLUMNS, Suite, columns_of
 from . import saved_runs

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..errors import counted, listed
+from ..phrasing import counted, listed
 from .draft import Draft
 from .examples import Examples, unix_text
 from .lu_markup import Roles, unmarked

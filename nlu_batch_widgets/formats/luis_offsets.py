@@ -9,8 +9,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from ..errors import counted, quoted
 from ..frames import Array, plain
+from ..phrasing import counted, quoted
 from .characters import Characters, Kind
 from .draft import Draft
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from ..errors import quoted
 from ..frames import Array, conform, folded, plain, rows_of_cases, texts
+from ..phrasing import quoted
 from ..run import FOUND_COLUMNS
 from ..suite import SPAN_COLUMNS, Suite
 from .characters import Characters

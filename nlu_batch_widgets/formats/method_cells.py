@@ -5,8 +5,9 @@ import re
 from decimal import Decimal
 from functools import lru_cache
 
-from ..errors import SuiteError, quoted
+from ..errors import SuiteError
 from ..methods import KEYWORD_MATCH, METHODS, SHORT_NAMES, Check, check_of
+from ..phrasing import quoted
 from .cells import NO_NUMBER
 
 _METHOD_BREAK = re.compile(r"[;|\n+&]|(?<!\d),|,(?!\d)| and ")

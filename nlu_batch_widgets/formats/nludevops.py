@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import Remedy, quoted
+from ..errors import Remedy
 from ..frames import Array, plain
+from ..phrasing import quoted
 from .dialects import CASE_KEYS, checked_examples, dialect, first_keys, flat_labels
 from .draft import Draft
 from .examples import Label, label_frame

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ..errors import SuiteError, quoted
+from ..errors import SuiteError
 from ..frames import Array, where
+from ..phrasing import quoted
 from ..suite import Suite
 
 

@@ -4,8 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import Remedy, quoted
+from ..errors import Remedy
 from ..frames import Column, conform, where
+from ..phrasing import quoted
 from ..prediction import ranked, with_details
 from ..run import PREDICTION_COLUMNS
 from ..suite import LABEL_COLUMNS

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..errors import Problem, SuiteError, listed
+from ..errors import Problem, SuiteError
+from ..phrasing import listed
 from . import rasa_legacy
 from .draft import Draft
 from .finishing import check_count

@@ -3,7 +3,7 @@
 import json
 import re
 
-from ..errors import quoted
+from ..phrasing import quoted
 from .examples import Examples, Label
 from .records import as_text
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..errors import listed, quoted
+from ..phrasing import listed, quoted
 from .draft import Draft
 from .examples import Examples
 from .rasa_markup import add_example

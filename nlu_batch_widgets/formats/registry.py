@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..errors import SuiteError, listed, quoted
+from ..errors import SuiteError
+from ..phrasing import listed, quoted
 from . import (
     clu,
     conll,

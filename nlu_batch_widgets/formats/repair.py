@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ..errors import quoted
 from ..frames import conform, plain
+from ..phrasing import quoted
 from ..prediction import DEEPEST_VALUE, misplaced, storable_json
 from ..run import FOUND_COLUMNS
 from .characters import Characters, Kind

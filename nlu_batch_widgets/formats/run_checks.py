@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import quoted
 from ..frames import Column, Kind, exploded, repeat_numbers
 from ..identity import text_hashes
 from ..methods import METHODS, check_of
+from ..phrasing import quoted
 from ..prediction import DEEPEST_VALUE, storable_json
 from ..run import Run, Scale
 from .records import as_text

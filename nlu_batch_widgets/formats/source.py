@@ -11,8 +11,9 @@ from typing import IO, Any, Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..errors import Problem, Remedy, SuiteError, quoted
+from ..errors import Problem, Remedy, SuiteError
 from ..frames import Array
+from ..phrasing import quoted
 from ..suite import Suite
 from . import limits
 from .decoding import as_utf8

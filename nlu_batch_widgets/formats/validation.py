@@ -9,7 +9,7 @@ from operator import or_
 from types import GenericAlias, NoneType
 from typing import Annotated, Any
 
-from ..errors import quoted
+from ..phrasing import quoted
 from .records import Record
 
 _TYPE_NAMES = {

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..errors import quoted
+from ..phrasing import quoted
 from .source import Source
 
 SUITE = "nlu-batch-suite"

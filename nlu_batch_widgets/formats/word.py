@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import listed, quoted
 from ..frames import conform, where
+from ..phrasing import listed, quoted
 from ..suite import ANSWER_COLUMNS, CASE_COLUMNS
 from .archives import is_zip, opened_zip
 from .confined import parsed_apart

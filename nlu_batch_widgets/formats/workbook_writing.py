@@ -9,8 +9,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 
-from ..errors import SuiteError, listed, quoted
+from ..errors import SuiteError
 from ..frames import plain, where
+from ..phrasing import listed, quoted
 
 _EXCEL_ROWS = 1_048_576
 _EXCEL_CELL_CHARACTERS = 32_767

@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from ..errors import Remedy, listed, quoted
+from ..errors import Remedy
+from ..phrasing import listed, quoted
 from .archives import is_zip, opened_zip
 from .confined import parsed_apart
 from .delimited import ROWS_SEARCHED_FOR_A_HEADER

@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
-from ..errors import counted
+from ..phrasing import counted
 from ..run import Run
 from ..targets.base import Failure, checked_pace
 from .agenda import Agenda

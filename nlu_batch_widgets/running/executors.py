@@ -13,7 +13,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..errors import TargetError, quoted
+from ..errors import TargetError
+from ..phrasing import quoted
 from .callers import Caller, raise_if_cancelled
 from .models import Model, Turn
 from .replies import Question, failure_to

@@ -6,10 +6,11 @@ from typing import Any, Protocol
 
 import pandas as pd
 
-from ..errors import TargetError, counted, listed
+from ..errors import TargetError
 from ..exhibits import exhibit_keys, exhibits
 from ..frames import Column, is_written
 from ..methods import COMPARE_MEANING, METHODS
+from ..phrasing import counted, listed
 from ..run import Run
 from ..suite import Suite
 from .completing import complete

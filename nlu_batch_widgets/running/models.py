@@ -14,7 +14,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..errors import TargetError, counted, quoted
+from ..errors import TargetError
+from ..phrasing import counted, quoted
 from ..prediction import Prediction
 from .replies import Answer, Question, answer_to, failure_to
 from .threads import on_another_thread

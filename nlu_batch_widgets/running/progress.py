@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from ..errors import counted
+from ..phrasing import counted
 from .engine import Engine
 
 Progress: TypeAlias = bool | Callable[[int, int], object] | None

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..errors import TargetError, listed, quoted
+from ..errors import TargetError
+from ..phrasing import listed, quoted
 from ..prediction import (
     MOST_CANDIDATES,
     MOST_ENTITIES,

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ..errors import TargetError, quoted
+from ..errors import TargetError
 from ..frames import rows_of_cases, where
 from ..identity import utterance_keys
+from ..phrasing import quoted
 from ..run import Run
 
 

@@ -7,8 +7,9 @@ from operator import itemgetter
 
 import numpy as np
 
-from ..errors import SuiteError, quoted
+from ..errors import SuiteError
 from ..frames import Array, texts
+from ..phrasing import quoted
 from ..run import Run
 from .agreement import Agreement
 from .joins import TooManyPairsError, equal_keys, in_turn, one_to_one, overlapping

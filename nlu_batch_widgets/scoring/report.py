@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 import pandas as pd
 
-from ..errors import Remedy, SuiteError, listed, quoted
+from ..errors import Remedy, SuiteError
 from ..frames import Array
 from ..methods import Methods
+from ..phrasing import listed, quoted
 from ..run import Run
 from .answers.checking import Checked
 from .answers.scores import AnswerScores, PassScores

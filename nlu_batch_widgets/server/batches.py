@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any, NamedTuple
 
-from ..errors import SuiteError, counted
+from ..errors import SuiteError
 from ..formats import luis
 from ..formats.draft import Draft
 from ..formats.finishing import finish
@@ -13,6 +13,7 @@ from ..formats.loading import reading
 from ..formats.records import find_key
 from ..formats.source import Source
 from ..frames import is_written, where
+from ..phrasing import counted
 from ..suite import Suite
 from .refusals import with_problems
 

@@ -14,7 +14,8 @@ from urllib.parse import unquote
 
 from aiohttp import web
 
-from ..errors import SuiteError, TargetError, quoted
+from ..errors import SuiteError, TargetError
+from ..phrasing import quoted
 from ..workspace import StoreError, operations
 from ..workspace.operations import FAILED, SUCCEEDED, Operation
 from ..workspace.settings import DEVELOPMENT, FILE, PUBLISHED, Settings

@@ -11,7 +11,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from ..errors import TargetError, counted, quoted
+from ..errors import TargetError
+from ..phrasing import counted, quoted
 from ..run import Run
 from ..running.plans import NamedTarget, unasked_run
 from ..scoring import score

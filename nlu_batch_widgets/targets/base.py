@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypedDict
 
-from ..errors import TargetError, listed
+from ..errors import TargetError
+from ..phrasing import listed
 from ..prediction import Prediction
 from ..run import Scale
 from ..suite import Suite

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from ..errors import quoted
 from ..frames import Array
+from ..phrasing import quoted
 from ..suite import Suite
 
 Ranking = list[tuple[str, float]]

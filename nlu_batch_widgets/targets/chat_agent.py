@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from ..errors import TargetError, listed, quoted
+from ..errors import TargetError
+from ..phrasing import listed, quoted
 from ..prediction import Prediction
 from .base import Ask, Context
 from .chat import ChatModel

@@ -7,6 +7,8 @@ import anywidget
 import traitlets
 from IPython.display import publish_display_data
 
+from ..phrasing import untypeset
+
 # JupyterLab puts "model not found" where a widget was. The summary below it says the same more kindly.
 _NO_WIDGET = ".jp-OutputArea-child:has(+ * .nbw-summary) .jupyter-widgets:not(:has(*))"
 
@@ -36,8 +38,8 @@ class Widget(anywidget.AnyWidget):
         name = type(self).__name__
         data, metadata = self._repr_mimebundle_() or ({}, {})
         summary = (
-            f'<div class="nbw-summary nbw-summary-{self._id} tex2jax_ignore mathjax_ignore">'
-            f"<style>{_NO_WIDGET} {{ display: none; }}</style>{self._summary_html()}"
+            f'<div class="nbw-summary nbw-summary-{self._id}">'
+            f"<style>{_NO_WIDGET} {{ display: none; }}</style>{untypeset(self._summary_html())}"
             f"<p><i>This is a summary. The {name} itself needs a running kernel.</i></p></div>"
         )
         return [

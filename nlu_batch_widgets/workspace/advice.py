@@ -7,9 +7,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import SuiteError, counted, listed, quoted
+from ..errors import SuiteError
 from ..frames import folded
 from ..methods import COMPARE_MEANING, METHODS, checks_of
+from ..phrasing import counted, listed, quoted
 from ..running.judging import judge_for
 from ..suite import Suite
 
@@ -95,7 +96,8 @@ def method_warnings(suite: Suite, model: Any) -> list[str]:
             extra = ", or install the semantic extra" * (method == COMPARE_MEANING)
             warnings.append(
                 f"There is no model to judge {METHODS[str(method)].title}, so it will be invalid in "
-                f"{counted(count, 'case')}. Choose another method, or add [llm] to nlu-batch.toml{extra}."
+                f"{counted(count, 'case')}. Add [llm] to nlu-batch.toml{extra}, or choose Keyword match "
+                "under Test methods on the Cases page."
             )
     for (method, lacks), cases in checks.groupby(["method", "lacks"])["case"]:
         warnings.append(

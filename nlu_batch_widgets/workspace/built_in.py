@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..errors import TargetError, quoted
+from ..errors import TargetError
+from ..phrasing import quoted
 from ..running.plans import NamedTarget
 from . import suites
 from .runs import Facts

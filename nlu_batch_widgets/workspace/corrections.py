@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..editing.records import Record, records_by_id
-from ..errors import SuiteError, quoted
+from ..errors import SuiteError
+from ..phrasing import quoted
 from ..run import Run
 from ..running.plans import unasked_run
 from ..running.resuming import with_earlier_answers

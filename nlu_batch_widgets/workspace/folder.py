@@ -8,7 +8,8 @@ from typing import Any, Self
 
 import pandas as pd
 
-from ..errors import SuiteError, TargetError, quoted
+from ..errors import SuiteError, TargetError
+from ..phrasing import quoted
 from . import runs
 from .runs import Facts
 from .settings import DEVELOPMENT, Settings

@@ -5,7 +5,8 @@ from os.path import expanduser
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import SuiteError, quoted
+from ..errors import SuiteError
+from ..phrasing import quoted
 from ..run import Run
 from ..scoring import Report
 from .records import RunRecords

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ..editing.records import LABEL_FIELDS, Record, positions_of, records_at, rows_of
-from ..errors import SuiteError, listed, quoted
+from ..errors import SuiteError
 from ..exhibits import exhibit_keys, exhibits
 from ..frames import conform
 from ..methods import COMPARE_MEANING, checks_of
+from ..phrasing import listed, quoted
 from ..run import JUDGEMENT_COLUMNS, Run
 from ..scoring import NO_INTENT, Report
 from ..suite import Suite

@@ -11,8 +11,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from ..errors import TargetError, listed, quoted
+from ..errors import TargetError
 from ..formats import load_suite
+from ..phrasing import listed, quoted
 from ..running.plans import NamedTarget, Relay
 from ..targets import SECRET_SETTINGS, SERVICES
 from ..targets.base import PACE_SETTINGS, Profile, Service, checked_pace

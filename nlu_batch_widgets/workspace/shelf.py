@@ -9,10 +9,11 @@ from typing import Any
 import pandas as pd
 
 from .. import demo
-from ..errors import SuiteError, listed, quoted
+from ..errors import SuiteError
 from ..formats import load_suite
 from ..formats.loading import rechecked
 from ..formats.source import Readable, read_source
+from ..phrasing import listed, quoted
 from ..suite import Suite
 from . import overview, runs, suites, trash
 from .folder import Folder

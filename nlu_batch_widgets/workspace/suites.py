@@ -10,7 +10,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import SuiteError, quoted
+from ..errors import SuiteError
+from ..phrasing import quoted
 from ..suite import Suite
 from . import snapshots
 from .snapshots import Snapshot

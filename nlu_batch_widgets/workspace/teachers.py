@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..errors import SuiteError, quoted
+from ..errors import SuiteError
 from ..formats import load_suite
+from ..phrasing import quoted
 from ..suite import Suite
 from .settings import FILE
 from .shelf import SuiteShelf

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import SuiteError, TargetError, quoted
+from ..errors import SuiteError, TargetError
+from ..phrasing import quoted
 from ..run import Run
 from ..running.plans import unasked_run
 from ..running.progress import Progress

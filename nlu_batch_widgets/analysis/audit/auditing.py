@@ -7,8 +7,9 @@ from importlib.util import find_spec
 import numpy as np
 import pandas as pd
 
-from ...errors import TargetError, quoted
+from ...errors import TargetError
 from ...formats.loading import rechecked
+from ...phrasing import quoted
 from ...run import Run
 from ...scoring import Report, score
 from ...suite import Suite, checked_train

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import regex
 
-from ...errors import counted, listed, quoted
+from ...phrasing import counted, listed, quoted
 from ...targets.baseline.words import is_unspaced
 from ..likeness.names import closest_name
 from .kinds import KINDS, THIN_BELOW, Finding

@@ -7,9 +7,9 @@ from itertools import chain, islice
 import numpy as np
 import pandas as pd
 
-from ...errors import quoted
 from ...frames import folded, plain
 from ...identity import conversations
+from ...phrasing import quoted
 from ...suite import Suite, columns_of
 from .kinds import Finding
 from .labels import Labels

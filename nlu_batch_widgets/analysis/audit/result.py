@@ -11,11 +11,12 @@ from typing import Any
 
 import pandas as pd
 
-from ...errors import SuiteError, counted, listed, printable, quoted
+from ...errors import SuiteError
 from ...formats.files import write_whole
 from ...formats.table_writing import csv_bytes
 from ...frames import folded, plain, texts
 from ...identity import conversations
+from ...phrasing import counted, listed, printable, quoted, untypeset
 from ...suite import Suite
 from ..training.leaks import Leaks
 from .kinds import KINDS
@@ -133,9 +134,7 @@ class Audit:
             f"<ul>{''.join(f'<li>{html.escape(message)}</li>' for message in messages)}</ul>"
             for title, about, messages in self._sections(_SHOWN)
         )
-        # Without these classes, Jupyter typesets whatever lies between two dollar signs.
-        opening = f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{html.escape(self._headline())}</b>'
-        return f"{opening}{remarks}</p>{sections}</div>"
+        return untypeset(f"<p><b>{html.escape(self._headline())}</b>{remarks}</p>{sections}")
 
     def _headline(self) -> str:
         against = "" if self.train is None else f" against {quoted(self.train.name)}"

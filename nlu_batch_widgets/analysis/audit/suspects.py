@@ -9,8 +9,8 @@ import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from ...errors import quoted
 from ...frames import Array, repeat_numbers
+from ...phrasing import quoted
 from ...targets.semantic.models import Embedder
 from .evidence import fits
 from .kinds import Finding

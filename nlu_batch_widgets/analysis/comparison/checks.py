@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...errors import counted, listed
 from ...frames import Array, is_written
+from ...phrasing import counted, listed
 from ...scoring import Report
 from ...scoring.answers.verdicts import State
 

@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ...errors import Remedy, SuiteError, counted, quoted
+from ...errors import Remedy, SuiteError
 from ...frames import Array
 from ...identity import utterance_keys
+from ...phrasing import counted, quoted
 from ...run import Run
 from ...scoring import Report, score
 from ...scoring.answers.verdicts import State

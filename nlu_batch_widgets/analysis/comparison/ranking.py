@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...errors import counted, listed
 from ...frames import Array, texts
+from ...phrasing import counted, listed
 from ...run import Run
 from ...scoring import Report
 from ...scoring.intervals import wilson

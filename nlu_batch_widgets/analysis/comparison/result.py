@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...errors import listed, quoted
 from ...frames import Array, texts, where
+from ...phrasing import listed, quoted
 from ...run import Run
 from ...scoring import Report
 from ..thresholds import Tuning

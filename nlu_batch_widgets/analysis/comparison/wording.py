@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...errors import counted
+from ...phrasing import counted
 from ...run import Run
 from .significance import FEWEST_CHANGES, LEVEL
 

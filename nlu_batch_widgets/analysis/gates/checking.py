@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from os import PathLike
 from typing import Any
 
-from ...errors import SuiteError, counted, quoted
+from ...errors import SuiteError
+from ...phrasing import counted, quoted
 from ...run import Run
 from ...scoring import Report, score
 from .regression import baseline_from, regression_checks, require_whole

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ...errors import SuiteError, counted, quoted
+from ...errors import SuiteError
 from ...formats import load_run
+from ...phrasing import counted, quoted
 from ...run import Run
 from ...scoring import Report
 from .result import Check

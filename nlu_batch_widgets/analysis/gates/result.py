@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...errors import counted, printable
 from ...frames import Array
+from ...phrasing import counted, printable, untypeset
 from ...scoring import Report
 
 if TYPE_CHECKING:
@@ -101,10 +101,7 @@ class GateResult:
             f'<td style="text-align:start">{html.escape(check.message)}</td></tr>'
             for check in self.rows[:_ROWS_SHOWN]
         )
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{self.sentence}</b></p>'
-            f"<table>{rows}</table>{''.join(_rest(self.rows))}</div>"
-        )
+        return untypeset(f"<p><b>{self.sentence}</b></p><table>{rows}</table>{''.join(_rest(self.rows))}")
 
 
 def _rest(checks: list[Check], indent: str = "") -> list[str]:

@@ -7,8 +7,9 @@ from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
-from ...errors import SuiteError, listed, quoted
+from ...errors import SuiteError
 from ...frames import exploded, folded
+from ...phrasing import listed, quoted
 from ...scoring import NO_INTENT
 from ...suite import Suite
 

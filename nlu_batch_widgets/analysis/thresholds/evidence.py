@@ -5,8 +5,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ...errors import SuiteError, counted, quoted
+from ...errors import SuiteError
 from ...frames import Array
+from ...phrasing import counted, quoted
 from ...run import Run
 from ...scoring.intents import IntentAnswers
 from .curve import curve_of

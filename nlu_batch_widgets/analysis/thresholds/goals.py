@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import quoted
 from ...frames import Array
+from ...phrasing import quoted
 from .curve import wrong_of
 from .ladder import Kind, Ladder
 

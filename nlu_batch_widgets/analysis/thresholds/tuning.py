@@ -9,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ...errors import quoted
 from ...frames import Array
+from ...phrasing import quoted
 from ...run import Run
 from . import wording
 from .curve import figures_of

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import counted
+from ...phrasing import counted
 from .curve import wrong_of
 from .goals import FEWEST_ANSWERS
 from .ladder import Kind, Ladder

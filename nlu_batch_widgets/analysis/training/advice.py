@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from ...errors import SuiteError, counted, printable, quoted
+from ...errors import SuiteError
+from ...phrasing import counted, printable, quoted, untypeset
 from ...run import Run
 from ...scoring import Report, score
 from ...suite import Suite, checked_train
@@ -71,7 +72,7 @@ class TrainingAdvice:
         shown["nearest"] = [" · ".join(texts) for texts in shown["nearest"]]
         table = shown.to_html(index=False, border=0, justify="left") if len(shown) else ""
         title = f"<p><strong>{self._title(_SHOWN)}</strong></p>"
-        return f'<div class="tex2jax_ignore mathjax_ignore">{warning}{title}{table}</div>'
+        return untypeset(warning + title + table)
 
 
 def what_to_train(run_or_report: Run | Report, train: Suite | None = None) -> TrainingAdvice:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ...errors import counted, quoted
 from ...frames import folded
+from ...phrasing import counted, quoted
 from ...scoring import Report
 from ..likeness.pacing import paced
 from .examples import Examples

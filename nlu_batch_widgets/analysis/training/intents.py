@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ...errors import counted, quoted
 from ...frames import Array, folded, plain
+from ...phrasing import counted, quoted
 from ...scoring import NO_INTENT, Report
 from ..likeness.pacing import paced
 from .examples import Example, Examples

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...errors import counted, percent
+from ...phrasing import counted, percent
 from ...scoring import Report
 from ...suite import Suite
 

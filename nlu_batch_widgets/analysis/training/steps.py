@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...errors import quoted
+from ...phrasing import quoted
 from ..likeness.names import closest_name
 from .examples import Example
 

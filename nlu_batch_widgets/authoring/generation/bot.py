@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...errors import SuiteError, quoted
+from ...errors import SuiteError
 from ...frames import folded
+from ...phrasing import quoted
 from ...suite import Suite
 from ..logs.masking import mask, personal_spans
 

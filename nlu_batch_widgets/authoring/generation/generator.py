@@ -10,8 +10,9 @@ from typing import Any
 import pandas as pd
 from tqdm.auto import tqdm
 
-from ...errors import SuiteError, TargetError, quoted
+from ...errors import SuiteError, TargetError
 from ...methods import COMPARE_MEANING, GENERAL_QUALITY
+from ...phrasing import quoted
 from ...running.progress import Progress
 from ...suite import Suite
 from ...targets.openai_chat import OpenAIChat

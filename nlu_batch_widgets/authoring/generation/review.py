@@ -11,9 +11,10 @@ from msgspec.structs import replace
 
 from ...editing.following import followed
 from ...editing.records import checked_fields
-from ...errors import SuiteError, counted, listed, quoted
+from ...errors import SuiteError
 from ...formats.files import write_whole
 from ...frames import folded
+from ...phrasing import counted, listed, quoted, untypeset
 from ...suite import NONE_INTENTS, Suite
 from .suggestion import Label, State, Suggestion, frame_of, suite_of, with_new_cases
 
@@ -39,7 +40,7 @@ class Review:
         return f"<Review: {len(self.having('waiting')):,} waiting, {len(self.having('rejected')):,} rejected>"
 
     def _repr_html_(self) -> str:
-        return self.waiting.dropna(axis="columns", how="all").to_html(na_rep="", max_rows=100)
+        return untypeset(self.waiting.dropna(axis="columns", how="all").to_html(na_rep="", max_rows=100))
 
     def everything(self) -> list[Suggestion]:
         """Return every suggestion, oldest first."""

@@ -9,7 +9,8 @@ from html import escape
 
 import pandas as pd
 
-from ...errors import TargetError, counted, printable
+from ...errors import TargetError
+from ...phrasing import counted, printable, untypeset
 from ...suite import Suite
 from ...targets.base import Failure, Pace
 from ...targets.chat import ChatModel
@@ -52,7 +53,7 @@ class Batch:
 
     def _repr_html_(self) -> str:
         said = "".join(f"<p>{escape(line)}</p>" for line in (self.headline, *self.notes))
-        return said + (self._filled().to_html(na_rep="", max_rows=100) if len(self) else "")
+        return untypeset(said + (self._filled().to_html(na_rep="", max_rows=100) if len(self) else ""))
 
     def _filled(self) -> pd.DataFrame:
         shown = self.suggestions.dropna(axis="columns", how="all")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ...errors import counted, listed, quoted
+from ...phrasing import counted, listed, quoted
 from ...targets.base import Failure
 from ...targets.chat import FILTERED
 

@@ -10,8 +10,8 @@ import pandas as pd
 from msgspec import Struct
 
 from ...editing.appending import with_cases_of
-from ...errors import listed
 from ...frames import folded
+from ...phrasing import listed
 from ...suite import NONE_INTENTS, Suite
 
 State: TypeAlias = Literal["waiting", "rejected", "taken"]

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ...errors import Problem, counted
+from ...errors import Problem
 from ...formats.confined import parsed_apart
 from ...formats.source import Source
+from ...phrasing import counted
 from .passages import Block, table_lines
 
 MOST_PAGES = 2_000

@@ -10,9 +10,10 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
-from ...errors import Problem, SuiteError, listed
+from ...errors import Problem, SuiteError
 from ...formats.loading import reading
 from ...formats.source import Source, read_source
+from ...phrasing import listed
 from ...prediction import optional_text
 from .passages import Block, passages
 

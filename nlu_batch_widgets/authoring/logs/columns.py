@@ -3,8 +3,9 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-from ...errors import Remedy, SuiteError, listed, quoted
+from ...errors import Remedy, SuiteError
 from ...formats.headers import found_names, roles_for, squeezed
+from ...phrasing import listed, quoted
 
 _OF_RESULTS = roles_for(results=True)
 

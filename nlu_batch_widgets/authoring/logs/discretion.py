@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from ...errors import Problem, SuiteError, quoted
+from ...errors import Problem, SuiteError
+from ...phrasing import quoted
 from .masking import mask
 
 _EXCERPT = re.compile(

@@ -10,8 +10,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...errors import Problem, Remedy, SuiteError, counted, printable
+from ...errors import Problem, Remedy, SuiteError
 from ...frames import Array, rows_of_cases, texts, where
+from ...phrasing import counted, printable, untypeset
 from ...suite import Suite
 from .columns import naming
 from .masking import KINDS
@@ -51,7 +52,7 @@ class Log:
 
     def _repr_html_(self) -> str:
         title, *rest = map(escape, self.account)
-        return f"<p><b>{title}</b></p><ul>{''.join(f'<li>{line}</li>' for line in rest)}</ul>"
+        return untypeset(f"<p><b>{title}</b></p><ul>{''.join(f'<li>{line}</li>' for line in rest)}</ul>")
 
     @property
     def summary(self) -> dict[str, Any]:

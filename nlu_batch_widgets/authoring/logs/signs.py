@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from ...errors import Remedy, SuiteError, quoted
+from ...errors import Remedy, SuiteError
 from ...formats.headers import squeezed
 from ...formats.registry import TABLE_FORMATS
+from ...phrasing import quoted
 from ...suite import Suite
 from .columns import ROLES, names_speakers
 from .masking import KINDS, masked_column

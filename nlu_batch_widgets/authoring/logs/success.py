@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import SuiteError, counted, listed, quoted
+from ...errors import SuiteError
 from ...frames import Array, Column
+from ...phrasing import counted, listed, quoted
 from .columns import FAILURES, SUCCESSES, word_of
 
 _USUAL_CONFIDENCE = 0.7

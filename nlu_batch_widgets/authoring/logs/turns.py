@@ -9,13 +9,14 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ...errors import Problem, Remedy, counted, listed, quoted
+from ...errors import Problem, Remedy
 from ...formats import cells as cell_readers
 from ...formats import limits
 from ...formats.draft import Draft
 from ...formats.headers import squeezed
 from ...formats.tables import Table
 from ...frames import TEXT, Array, Column, conform, filled, is_written, where
+from ...phrasing import counted, listed, quoted
 from ...suite import NONE_INTENTS, PROBLEM_COLUMNS
 from .columns import NO, OTHERS, USERS, YES, word_of
 from .discretion import Discretion

@@ -8,9 +8,10 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ...errors import SuiteError, counted, printable, quoted
+from ...errors import SuiteError
 from ...frames import TEXT, filled, objects, texts
 from ...methods import GENERAL_QUALITY
+from ...phrasing import counted, printable, quoted, untypeset
 from ...suite import Suite
 from ..logs.log import BOTS_OWN, Log
 
@@ -152,8 +153,7 @@ class Themes:
             for at, row in enumerate(self._rows(_SHOWN))
             for tag in ["td" if at else "th"]
         )
-        content = f"<p>{escape(self._headline())}</p><table>{rows}</table>"
-        return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'
+        return untypeset(f"<p>{escape(self._headline())}</p><table>{rows}</table>")
 
 
 def _percent(rate: float) -> str:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...errors import quoted
+from ...phrasing import quoted
 from .. import limits
 from ..source import Source
 

@@ -3,8 +3,9 @@
 from itertools import chain
 from typing import Any
 
-from ...errors import Problem, listed, quoted
+from ...errors import Problem
 from ...frames import where
+from ...phrasing import listed, quoted
 from ..answer_headers import words_of
 from ..finishing import check_count
 from ..headers import roles_for, squeezed

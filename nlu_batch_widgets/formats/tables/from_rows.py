@@ -6,8 +6,8 @@ from itertools import chain, islice
 import numpy as np
 import pyarrow as pa
 
-from ...errors import quoted
 from ...frames import Array, is_written, texts
+from ...phrasing import quoted
 from ..answer_headers import Seen
 from ..delimited import ROWS_SEARCHED_FOR_A_HEADER, BrokenRow, delimited_rows, find_dialect, regular_columns
 from ..finishing import check_count

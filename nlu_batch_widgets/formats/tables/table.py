@@ -7,8 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ...errors import Problem, listed
+from ...errors import Problem
 from ...frames import TEXT, Array, Column, filled, is_written, where
+from ...phrasing import listed
 from ..answer_headers import Seen, holds_sentences
 from ..formulas import without_guards
 from ..headers import assign_roles, missing_column, squeezed

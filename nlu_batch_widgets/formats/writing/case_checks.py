@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ...errors import counted, quoted
 from ...frames import NAMES, Array, Column, exploded, filled, folded, objects, where
 from ...identity import derived_ids, utterance_keys
 from ...methods import checks_of
+from ...phrasing import counted, quoted
 from ...suite import CASE_COLUMNS, NONE_INTENTS
 from .export import Export, has_names, quoted_names
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from typing import Any
 
-from ...errors import quoted
 from ...frames import plain
+from ...phrasing import quoted
 from ..table_writing import to_json
 from . import case_checks, label_checks
 from .export import Export

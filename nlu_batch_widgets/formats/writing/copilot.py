@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...errors import listed
 from ...frames import is_written, plain, where
 from ...identity import conversations
 from ...keywords import alternatives, split_keywords
@@ -21,6 +20,7 @@ from ...methods import (
     Check,
     checks_of,
 )
+from ...phrasing import listed
 from ...suite import Suite
 from . import case_checks
 from .csv_text import verbatim_csv

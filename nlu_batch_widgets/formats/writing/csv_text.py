@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from ...errors import quoted
+from ...phrasing import quoted
 from ..formulas import RISKY
 from .export import Export
 

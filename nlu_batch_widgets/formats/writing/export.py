@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import Problem, listed, quoted
+from ...errors import Problem
 from ...frames import Array, Column, plain, where
+from ...phrasing import listed, quoted
 from ...suite import Suite
 
 Remarks = Iterable[tuple[int, str]]

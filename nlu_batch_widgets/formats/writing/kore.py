@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import quoted
 from ...frames import folded, objects, plain, texts, where
+from ...phrasing import quoted
 from ...suite import NONE_INTENTS
 from . import case_checks, label_checks
 from .csv_text import verbatim_csv

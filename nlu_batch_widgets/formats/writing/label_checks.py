@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import quoted
 from ...frames import TEXT, Array, filled, objects, plain, texts, where
+from ...phrasing import quoted
 from ...suite import PLAINLY_A_REGEX
 from ..characters import Characters
 from ..luis_offsets import fit_as_code_points

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import Problem, quoted
+from ...errors import Problem
 from ...frames import plain, where
+from ...phrasing import quoted
 from ..records import find_key
 from ..source import Source
 from . import case_checks, label_checks

@@ -7,8 +7,8 @@ from itertools import groupby
 
 import numpy as np
 
-from ...errors import quoted
 from ...frames import Array, plain
+from ...phrasing import quoted
 from ..rasa_markup import unmarked
 from ..table_writing import to_json
 from . import case_checks, label_checks

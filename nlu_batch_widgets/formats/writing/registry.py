@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import PurePath
 from typing import NamedTuple
 
-from ...errors import Problem, SuiteError, listed, quoted
+from ...errors import Problem, SuiteError
+from ...phrasing import listed, quoted
 from ...suite import Suite
 from ..native import suite_json
 from ..source import Source

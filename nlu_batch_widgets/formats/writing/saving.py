@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from ...errors import Problem, SuiteError, counted
+from ...errors import Problem, SuiteError
 from ...frames import conform
+from ...phrasing import counted
 from ...suite import PROBLEM_COLUMNS, Suite
 from ..files import write_whole
 from ..loading import collector_paused, rechecked

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from ...errors import quoted
 from ...frames import NAMES, plain
+from ...phrasing import quoted
 from ...suite import columns_of
 from ..table_writing import csv_bytes, entity_objects, suite_table, to_json
 from ..workbook_writing import workbook_bytes

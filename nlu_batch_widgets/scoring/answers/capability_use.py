@@ -5,8 +5,8 @@ from functools import cache
 
 import pandas as pd
 
-from ...errors import listed
 from ...frames import folded
+from ...phrasing import listed
 from .verdicts import Material, State, Verdict
 
 CANNOT_TELL = Verdict(

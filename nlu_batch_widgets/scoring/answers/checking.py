@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...errors import SuiteError, listed, quoted
+from ...errors import SuiteError
 from ...frames import Array, Column, is_written, plain, texts, where
 from ...methods import METHODS, Methods, builtin_methods, checks_of, method_settings
+from ...phrasing import listed, quoted
 from ...run import Run
 from . import functions, judged
 from .pass_scores import checked_pass_score, doubt_a_fraction

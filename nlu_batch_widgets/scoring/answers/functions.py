@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...errors import SuiteError, listed, quoted
+from ...errors import SuiteError
 from ...frames import plain
+from ...phrasing import listed, quoted
 from ...prediction import optional_text
 from .capability_use import CANNOT_TELL
 from .verdicts import Material, Scorer, State, Verdict

@@ -6,8 +6,8 @@ from itertools import chain, compress
 
 import pandas as pd
 
-from ...errors import listed
 from ...keywords import alternatives, split_keywords
+from ...phrasing import listed
 from .phrases import phrases_in
 from .verdicts import Material, State, Verdict
 from .words import comparable

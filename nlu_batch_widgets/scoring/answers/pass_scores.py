@@ -3,8 +3,9 @@
 import warnings
 from numbers import Real
 
-from ...errors import SuiteError, quoted
+from ...errors import SuiteError
 from ...frames import Array
+from ...phrasing import quoted
 
 
 def checked_pass_score(score: object, method: str) -> float:

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from ...errors import SuiteError, listed, quoted
+from ...errors import SuiteError
 from ...frames import Array, texts
 from ...methods import check_of
+from ...phrasing import listed, quoted
 from ..rates import share
 from .checking import Checked, Findings
 from .functions import name_of

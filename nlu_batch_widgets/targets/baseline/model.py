@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...errors import Remedy, SuiteError, counted, quoted
+from ...errors import Remedy, SuiteError
+from ...phrasing import counted, quoted
 from ...prediction import Prediction
 from ...suite import Suite
 from ..candidates import TEXTS_AT_ONCE, Ranking, batches

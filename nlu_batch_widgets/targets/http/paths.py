@@ -7,7 +7,8 @@ that is null (no intent).
 import re
 from typing import Any
 
-from ...errors import TargetError, listed, quoted
+from ...errors import TargetError
+from ...phrasing import listed, quoted
 
 _STEP = re.compile(r"""(?:\[(-?\d+)\]|\["([^"]*)"\]|\['([^']*)'\]|(?:^|\.)([^.\[\]?*]+))(\?)?""")
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from itertools import accumulate
 from typing import Any, Literal
 
-from ...errors import TargetError, quoted
+from ...errors import TargetError
+from ...phrasing import quoted
 from ...prediction import Entity, Prediction
 from ..web.settings import checked, reject_unknown
 from .paths import MisfitError, Path

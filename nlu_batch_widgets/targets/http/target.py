@@ -9,7 +9,8 @@ from uuid import NAMESPACE_OID, uuid4, uuid5
 import msgspec
 from yarl import URL
 
-from ...errors import TargetError, quoted
+from ...errors import TargetError
+from ...phrasing import quoted
 from ...prediction import Prediction
 from ...suite import Suite
 from ..base import Ask, CallError, Context, Failure

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import quoted
 from ...frames import Array
+from ...phrasing import quoted
 from .figures import Figure, figures, respelled, unmatched
 from .models import Embedder, Inference, Reading
 from .roles import same_words, swapped

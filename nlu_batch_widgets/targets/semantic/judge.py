@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from ...errors import TargetError, counted
+from ...errors import TargetError
 from ...exhibits import Exhibit, exhibit_of
 from ...methods import COMPARE_MEANING
+from ...phrasing import counted
 from ...prediction import Prediction
 from .claims import Comparison, Finding
 from .models import EMBEDDING_MODEL, INFERENCE_MODEL, Embedder, Inference, Source

@@ -14,8 +14,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ...errors import TargetError, quoted
+from ...errors import TargetError
 from ...frames import Array
+from ...phrasing import quoted
 from ...prediction import optional_text
 
 Source: TypeAlias = str | os.PathLike[str]

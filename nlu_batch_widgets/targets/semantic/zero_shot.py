@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 import regex
 
-from ...errors import TargetError, counted, quoted
+from ...errors import TargetError
 from ...frames import folded
+from ...phrasing import counted, quoted
 from ...prediction import Prediction
 from ...suite import NONE_INTENTS
 from ..candidates import batches, rankings, softmax_with_none

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 
-from ...errors import printable
+from ...phrasing import printable
 from ...prediction import optional_text
 from ..base import LONGEST_WAIT
 from ..secrets import Secrets

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 import msgspec
 from yarl import URL
 
-from ...errors import TargetError, listed, quoted
+from ...errors import TargetError
+from ...phrasing import listed, quoted
 
 T = TypeVar("T")
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from ...errors import TargetError, listed, quoted
+from ...errors import TargetError
+from ...phrasing import listed, quoted
 from ..base import CallError, Context, Failure
 
 _PROFILE = "profile."

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...charts.binning import Box
 from ...charts.placement import SECTIONS, Placement, Points
-from ...errors import quoted
 from ...frames import Array
+from ...phrasing import quoted
 from ...scoring import Report
 from ...scoring.answers.verdicts import State
 from .choice import Choice, OneCase, Pair, ScoreBin

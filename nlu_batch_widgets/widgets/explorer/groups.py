@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...errors import listed, quoted
 from ...frames import Array, Column
+from ...phrasing import listed, quoted
 from ...scoring import Report
 from ...suite import Suite
 from .choice import Where

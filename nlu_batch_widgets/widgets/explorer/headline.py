@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...charts.titles import target_title, version_title
-from ...errors import counted, percent
+from ...phrasing import counted, percent
 from ...run import Run
 from ...scoring import Report
 from .choice import TABS

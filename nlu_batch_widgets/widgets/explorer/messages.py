@@ -7,7 +7,7 @@ from jsonschema.exceptions import best_match
 
 from ...charts.binning import Box
 from ...charts.distributions import BINS
-from ...errors import quoted
+from ...phrasing import quoted
 from .choice import ORDERS, SECTION_NAMES, TABS, Leaked, OneCase, Pair, Pick, ScoreBin
 
 _NARROWEST_WINDOW = 2**-14

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...charts.distributions import bin_counts, bin_numbers
-from ...errors import listed, quoted
 from ...frames import Array, plain
+from ...phrasing import listed, quoted
 from ...scoring import Report
 from ...scoring.answers.verdicts import State
 

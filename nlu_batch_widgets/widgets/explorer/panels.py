@@ -8,8 +8,8 @@ import pandas as pd
 from ...charts.binning import Box
 from ...charts.confusions import confused_pairs, confusion_cells, matrix_settings
 from ...charts.quadrants import chart_settings
-from ...errors import counted
 from ...frames import Array, plain
+from ...phrasing import counted
 from ...scoring import Report
 from .focus import Quadrants
 

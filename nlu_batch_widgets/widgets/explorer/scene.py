@@ -13,8 +13,8 @@ from ...charts.binning import Box
 from ...charts.distributions import BIN_WIDTH
 from ...charts.placement import Placement
 from ...charts.quadrants import mark_columns
-from ...errors import counted, listed
 from ...frames import Array
+from ...phrasing import counted, listed
 from ...scoring import Report
 from . import headline, panels
 from .answer_rows import AnswerRows

@@ -14,7 +14,8 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from ...errors import SuiteError, quoted
+from ...errors import SuiteError
+from ...phrasing import quoted
 from ...workspace import Workspace
 
 PAGES = (

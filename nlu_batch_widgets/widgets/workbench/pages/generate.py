@@ -9,7 +9,8 @@ from ....authoring.generation import Batch, Generator
 from ....authoring.generation.bot import described
 from ....authoring.generation.suggestion import Suggestion
 from ....authoring.knowledge import Knowledge, read_knowledge
-from ....errors import SuiteError, counted
+from ....errors import SuiteError
+from ....phrasing import counted
 from ....workspace.wording import fit_to_show
 from ...explorer.underlines import Span, underlined
 from ..actions import Call, action
