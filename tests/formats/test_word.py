@@ -95,6 +95,11 @@ def test_every_guess_is_listed(parts, count, warning):
     assert warning in message
 
 
+def test_bold_words_between_entries_are_a_section_and_no_part_of_an_answer():
+    suite = nbw.load_suite(word("*Prices*", "Q: Is it free?", "*Yes.*", "*Hours*", "Q: When?", "At nine."))
+    assert (entries(suite), suite.cases["section"].tolist()) == (BOTH, ["Prices", "Hours"])
+
+
 def test_prose_is_sent_on_to_generating():
     found = inspect_file(word("We sell tea."))
     assert (found.format, found.columns) == ("word", [])
