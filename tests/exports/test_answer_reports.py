@@ -38,7 +38,7 @@ def test_the_summary_has_a_row_a_method_and_names_the_judge(report):
     assert "judged by &lt;b&gt;j" in report._repr_html_()
 
 
-def test_the_summary_shows_the_answers_that_failed_and_doubts_a_pass_by_shared_words():
+def test_the_summary_shows_the_answers_that_failed_and_doubts_a_pass_by_shared_words(tmp_path):
     said = ["We open at noon.", *["<b>No</b>\nidea\x1b[2J"] * 9]
     table = pd.DataFrame(
         {"text": list("abcdefghij"), "expected_response": "We open at nine.", "response": said}
@@ -49,6 +49,8 @@ def test_the_summary_shows_the_answers_that_failed_and_doubts_a_pass_by_shared_w
     assert "\x1b" not in text
     assert "&lt;b&gt;No" in report._repr_html_()
     assert "Text similarity passed 1 answer with other words" in text
+    report.save(tmp_path / "report.html")
+    assert "Text similarity passed 1 answer" in (tmp_path / "report.html").read_text("utf-8")
     assert "other words" not in repr(report.with_pass_scores({"similarity": 100}))
 
 
