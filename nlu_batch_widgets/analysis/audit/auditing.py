@@ -13,7 +13,7 @@ from ...phrasing import quoted
 from ...run import Run
 from ...scoring import Report, score
 from ...suite import Suite, checked_train
-from ...targets.semantic.models import EMBEDDING_MODEL, Embedder, Source
+from ...targets.semantic.models import Source, chosen_embedder
 from ..likeness import near_copies
 from ..training.leaks import leaks_of
 from .coverage import coverage
@@ -113,8 +113,7 @@ def _label_findings(labels: Labels, semantic: bool | Source | None) -> tuple[lis
     wanted = semantic
     if semantic is None:
         wanted = _WORTH_A_MODEL <= cases <= CLOSELY_READ and has_semantic_extra()
-    source = EMBEDDING_MODEL if wanted is True else wanted
-    embedder = Embedder(source, "audit(semantic=…)") if source else None
+    embedder = chosen_embedder(wanted or False, "audit(semantic=…)")
     if not cases or examples["intent"].nunique() < 2:
         return [], f"No label was checked: that takes two intents with {FEWEST_EXAMPLES} examples each."
     if examples["intent"].nunique() > MOST_INTENTS:

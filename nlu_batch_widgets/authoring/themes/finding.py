@@ -10,7 +10,7 @@ from ...errors import SuiteError
 from ...formats.source import Readable
 from ...frames import Array, plain, where
 from ...suite import Suite
-from ...targets.semantic.models import EMBEDDING_MODEL, Embedder, Source
+from ...targets.semantic.models import Source, chosen_embedder
 from ..logs import Log, load_log
 from .grouping import UNGROUPED, centres, grouped, nearest
 from .naming import names_of
@@ -44,11 +44,7 @@ def find_themes(
         seed: The same seed gives the same themes.
         progress: Is told what is being done and, if that is known, how far along it is.
     """
-    embedder = (
-        Embedder(EMBEDDING_MODEL if semantic is True else semantic, "Grouping by meaning")
-        if semantic
-        else None
-    )
+    embedder = chosen_embedder(semantic or False, "Grouping by meaning")
     if isinstance(source, Suite):
         source = source.cases[["text"]]
     log = source if isinstance(source, Log) else load_log(source, **reading)

@@ -9,7 +9,7 @@ from ...phrasing import counted, quoted
 from ...prediction import Prediction
 from ...suite import Suite
 from ..candidates import TEXTS_AT_ONCE, Ranking, batches
-from ..semantic.models import EMBEDDING_MODEL, Embedder, Source
+from ..semantic.models import Source, chosen_embedder
 from .answers import Answerer, read_replies
 from .entities import EntityExtractor
 from .examples import Example, read_examples
@@ -52,9 +52,7 @@ class Baseline:
                 f"Baseline is trained on a Suite, and got a {type(train).__name__}. "
                 "Load the file or DataFrame first: Baseline(load_suite(...))."
             )
-        embedder = None
-        if semantic is not False:
-            embedder = Embedder(EMBEDDING_MODEL if semantic is True else semantic, "Baseline(semantic=…)")
+        if embedder := chosen_embedder(semantic, "Baseline(semantic=…)"):
             self.name = f"Baseline with {embedder.name}"
         examples = [example for example in read_examples(train) if example.text.strip()]
         labelled = [(example.text, example.intent) for example in examples if example.intent is not None]

@@ -66,6 +66,13 @@ class Embedder(_Pretrained):
         return np.asarray(vectors * [[bool(text.strip())] for text in texts], np.float32)
 
 
+def chosen_embedder(semantic: bool | Source, needed_by: str) -> Embedder | None:
+    """Return what a `semantic=` argument asks for: no model, the usual one, or one by its name or folder."""
+    return (
+        None if semantic is False else Embedder(EMBEDDING_MODEL if semantic is True else semantic, needed_by)
+    )
+
+
 class Reading(NamedTuple):
     """The chances that one text implies another, leaves it open, and contradicts it."""
 
