@@ -239,7 +239,7 @@ def test_a_large_run_has_scikit_learns_calibration_and_small_charts():
 
     tuning = nbw.tune_threshold(run_of(np.where(right, "A", "None"), "A", confidence))
 
-    theirs = calibration_curve(right, confidence, n_bins=10)
+    theirs = calibration_curve(right, confidence, n_bins=10, strategy="uniform")
     np.testing.assert_allclose(tuning.calibration[["precision", "confidence"]].T, theirs)
     assert tuning.threshold == pytest.approx(0.5**0.5, abs=0.03)
     points = charts.threshold_points(tuning).set_index("threshold")

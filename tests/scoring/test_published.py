@@ -61,7 +61,9 @@ def test_intent_figures_equal_scikit_learns(run, threshold):
 
     names = report.intents["intent"].replace("(no intent)", "None").tolist()
     assert set(names) >= {*true, *said}
-    theirs = metrics.precision_recall_fscore_support(true, said, labels=names, zero_division=np.nan)
+    theirs = metrics.precision_recall_fscore_support(
+        true, said, labels=names, average=None, zero_division=np.nan
+    )
     np.testing.assert_allclose(report.intents[["precision", "recall", "f1", "support"]].T, theirs)
     matrices = metrics.multilabel_confusion_matrix(true, said, labels=names)
     assert report.intents[["tn", "fp", "fn", "tp"]].to_numpy().tolist() == matrices.reshape(-1, 4).tolist()
