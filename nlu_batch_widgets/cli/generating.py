@@ -64,7 +64,10 @@ def suggest(
         click.echo(repr(batch))
         if ids:
             advice = f"Edit {out}, delete the rows that you reject, and then: nlu-batch generate add {out}"
-            click.echo(printable(f"{advice} {suite or 'SUITE'}"))
+            elsewhere = ""
+            if suite and isinstance(tests, Suite) and _needs_new_file(suite, tests, reading):
+                elsewhere = f" --out {suite.stem}-extended.json"
+            click.echo(printable(f"{advice} {suite or 'SUITE'}{elsewhere}"))
     click.get_current_context().exit(int(len(batch) < batch.wanted))
 
 
@@ -98,7 +101,7 @@ def _add_to_file(more: Suite, path: Path, out: Path | None, reading: dict[str, A
         more.save(path)
         return len(more)
     suite = load_suite(path, **reading)
-    if not out and (any(reading.values()) or not _holds_only_cases(path, suite)):
+    if not out and _needs_new_file(path, suite, reading):
         raise SuiteError(
             f"{path.name} was left alone: writing it again could lose what is no case, such as other sheets, "
             "titles, comments, skipped rows or an app's settings. Name a new file for both with --out."
@@ -107,6 +110,10 @@ def _add_to_file(more: Suite, path: Path, out: Path | None, reading: dict[str, A
     if out or longer is not suite:
         longer.save(out or path, None if out or suite.format == "table" else suite.format)
     return len(longer) - len(suite)
+
+
+def _needs_new_file(path: Path, suite: Suite, reading: dict[str, Any]) -> bool:
+    return any(reading.values()) or not _holds_only_cases(path, suite)
 
 
 def _holds_only_cases(path: Path, suite: Suite) -> bool:

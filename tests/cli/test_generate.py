@@ -74,6 +74,12 @@ def test_add_leaves_a_file_alone_if_it_would_lose_something(cli, mock, name, con
     assert Path(name).read_text() == content
 
 
+def test_the_advised_command_works_for_a_file_that_is_not_written_again(cli, mock):
+    travel().save("tests.xlsx")
+    advice = cli("generate", "quick", "--count", 1, "--suite", "tests.xlsx").output
+    assert "Added 1 case to tests-extended.json" in cli(*advice.split("then: nlu-batch ")[1].split()).output
+
+
 def test_a_suite_is_never_taken_for_the_review_file_and_an_emptied_one_fills_again(cli, mock):
     cli("generate", "quick", "--count", 1)
     assert "Delete" in cli("generate", "add", "suggestions.csv", "tests.csv").output
