@@ -77,7 +77,7 @@ def zipped(name, blocks):
         (lambda: workbook(Tests=CASES)[:-100], "damaged or cut off"),
         (lambda: workbook(Empty=[]), "is empty"),
         (lambda: workbook(Tests=[["Ref", "Wording"], [1, "hi"]]), "found: 'Ref', 'Wording'"),
-        (lambda: zipped("word/document.xml", [b"<a/>"]), "can't be read as a workbook"),
+        (lambda: zipped("ppt/presentation.xml", [b"<a/>"]), "can't be read as a workbook"),
         (lambda: b"\xd0\xcf\x11\xe0" + bytes(900), "can't be read as a workbook"),
         (lambda: zipped("xl/sharedStrings.xml", [bytes(2**20)] * 1025), "unpacks to more than"),
         (

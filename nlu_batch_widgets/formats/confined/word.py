@@ -40,7 +40,9 @@ def read(content: bytes) -> list[dict[str, Any]]:
 
 class _Style:
     def __init__(self, element: Any = None) -> None:
-        find = element.xpath if element is not None else lambda _: []
+        def find(path: str) -> list[Any]:
+            return [] if element is None else list(element.xpath(path))
+
         self.name = "".join(find("w:name/@w:val")).lower()
         self.outline = find(_OUTLINE)
         self.is_bold = bool(find(_BOLD))
@@ -59,6 +61,7 @@ def _setting(paragraph: Any, styles: dict[str, _Style]) -> dict[str, Any]:
             return bool(run.xpath(_BOLD))
         return style.is_bold or styles.get(run.style, unstyled).is_bold
 
+    level: int | None
     if heading := re.fullmatch(r"title|heading (\d)", style.name):
         level = int(heading[1] or 0)
     else:
