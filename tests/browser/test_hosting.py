@@ -10,6 +10,29 @@ from tests.cli.hosting import wait_until, with_a_suite
 
 TOKEN = "a token of some length"
 KERNEL = "() => jupyterapp.widgetManager.kernel.id"
+# On the first load only, the page asks for a widget that the kernel never listed.
+LOSE_THE_WIDGET = """if (!window.name) {
+  window.name = "lost once";
+  new MutationObserver(() => {
+    const output = document.querySelector("main script");
+    const lost = output?.text.replace('"model_id": "', '"model_id":"x');
+    if (lost !== output?.text) output.text = lost;
+  }).observe(document, { childList: true, subtree: true, characterData: true });
+}"""
+
+
+def test_a_page_whose_widget_is_lost_loads_again(browser, tmp_path):
+    with_a_suite(tmp_path)
+    watched = WatchedPage(browser)
+    watched.page.add_init_script(LOSE_THE_WIDGET)
+
+    with dashboard(tmp_path) as url:
+        watched.page.goto(url)
+        settle(watched.page)
+        faults = watched.take_faults()
+        watched.close()
+
+    assert any("model not found" in fault for fault in faults)
 
 
 def test_a_visitor_logs_in_keeps_the_kernel_by_staying_and_frees_it_by_leaving(

@@ -48,3 +48,19 @@ const waitingForVoila = setInterval(() => {
   clearInterval(waitingForVoila);
   watchConnection(kernel);
 }, 200);
+
+// Voila gives a busy kernel a few seconds to list its widgets, and never asks again.
+const TRIED_AGAIN = "nlu-batch-tried-again";
+const waitingForWorkbench = setInterval(() => {
+  const hasStarted = document.querySelector(".nbw-workbench") !== null;
+  const isLost = document.querySelector("main")?.textContent?.includes("model not found");
+  if (!hasStarted && !isLost) return;
+  clearInterval(waitingForWorkbench);
+  if (hasStarted) return sessionStorage.removeItem(TRIED_AGAIN);
+  if (!sessionStorage.getItem(TRIED_AGAIN)) {
+    sessionStorage.setItem(TRIED_AGAIN, "yes");
+    return location.reload();
+  }
+  const loading = /** @type {HTMLElement} */ (document.querySelector("#loading p"));
+  loading.textContent = "The dashboard is too busy to start. Reload this page in a moment.";
+}, 200);
