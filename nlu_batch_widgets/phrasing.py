@@ -6,12 +6,13 @@ from collections.abc import Iterable
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
+def shortened(text: str, limit: int = 240) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
 def quoted(value: object, limit: int = 60) -> str:
     """Return a user's value fit for a message: short, on one line, control characters spelled out."""
-    if isinstance(value, str):
-        return repr(value if len(value) <= limit else value[: limit - 1] + "…")
-    text = repr(value)
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    return repr(shortened(value, limit)) if isinstance(value, str) else shortened(repr(value), limit)
 
 
 def listed(items: Iterable[object], limit: int = 10) -> str:

@@ -91,7 +91,8 @@ def _worst_names(pairs: pd.DataFrame, size: int) -> list[str]:
 def _layers(cells: pd.DataFrame | alt.NamedData, tooltip: list[str]) -> alt.LayerChart:
     # The scales hold numbers and the labels look names up, so that no name is ever a key or an expression.
     # Where columns are too narrow for their names, they take the numbers that the rows then end in.
-    name, number = "names[datum.value]", "(datum.value + 1)"
+    # Fitting a label to its room takes the square of its length, so it is cut roughly first.
+    name, number = "truncate(names[datum.value], 100)", "(datum.value + 1)"
     axis = partial(alt.Axis, labelColor=expression("ink"))
     rows = axis(
         title="Expected",

@@ -16,7 +16,7 @@ _SHOWN = ("id", "started", "suite", "target", "version", "status")
 def runs(workspace: Path, as_json: bool) -> None:
     """List the workspace's runs, newest first."""
     from ..exports.summary import text_table
-    from ..phrasing import percent, printable
+    from ..phrasing import percent, printable, shortened
     from ..workspace import Workspace
 
     found = Workspace(workspace).runs()
@@ -38,7 +38,7 @@ def runs(workspace: Path, as_json: bool) -> None:
             errors=found["errors"],
             passed=found["pass_rate"].map(percent, na_action="ignore").fillna("–"),
             p95=found["latency_p95"].map("{:.3f} s".format, na_action="ignore").fillna("–"),
-            notes=[note if len(note) <= 40 else note[:39] + "…" for note in found["notes"]],
+            notes=[shortened(note, 40) for note in found["notes"]],
         )
         click.echo(text_table(table))
         if found["status"].iat[0] == "failed" and (reason := found["stop_reason"].iat[0]):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..analysis.comparison import Comparison, Leaderboard
 from ..analysis.comparison.wording import p_text, points
-from ..phrasing import printable, untypeset
+from ..phrasing import printable, shortened, untypeset
 
 SHOWN = 10
 _WIDEST = 60
@@ -96,7 +96,7 @@ def _standings(board: Leaderboard) -> _Table:
 def _text(sentence: str, remarks: Iterable[str], tables: Iterable[_Table]) -> str:
     lines = [printable(line) for line in (sentence, *remarks)]
     for table in tables:
-        rows = [[_cut(printable(cell)) for cell in row] for row in (table.heads, *table.rows)]
+        rows = [[shortened(printable(cell), _WIDEST) for cell in row] for row in (table.heads, *table.rows)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines += ["", printable(table.title)]
         for row in rows:
@@ -105,10 +105,6 @@ def _text(sentence: str, remarks: Iterable[str], tables: Iterable[_Table]) -> st
         if table.unlisted:
             lines.append(f"  … and {table.unlisted:,} more.")
     return "\n".join(lines)
-
-
-def _cut(cell: str) -> str:
-    return cell if len(cell) <= _WIDEST else cell[: _WIDEST - 1] + "…"
 
 
 def _html(sentence: str, remarks: Iterable[str], tables: Iterable[_Table]) -> str:

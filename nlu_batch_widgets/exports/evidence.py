@@ -7,8 +7,8 @@ import numpy as np
 from ..analysis.gates import GateResult
 from ..analysis.gates.result import Check
 from ..frames import Array
+from ..phrasing import shortened
 from ..run import Run
-from .text import shortened
 
 Examples = list[tuple[str, str]]
 

@@ -10,9 +10,10 @@ import pandas as pd
 
 from ..analysis.gates import GateResult
 from ..frames import plain
+from ..phrasing import shortened
 from ..scoring import Report
 from .summary import cautions, figures, heading, intervals, rated, shows_intents, worst_rows
-from .text import fit_for_xml, shortened
+from .text import fit_for_xml
 
 _MOST_MISTAKES = 50_000
 _MOST_CHECKS = 100

@@ -4,10 +4,10 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..analysis.gates import GateResult
 from ..analysis.gates.result import Check
-from ..phrasing import printable
+from ..phrasing import printable, shortened
 from .evidence import Evidence, run_title
 from .summary import summary_text
-from .text import fit_for_xml, shortened
+from .text import fit_for_xml
 
 _MOST_CASES = 2_000
 _MOST_EXPLAINED = 50

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ..analysis.gates import GateResult
-from ..phrasing import printable
+from ..phrasing import printable, shortened
 from .evidence import Evidence, run_title
 from .summary import figures, heading, worst_rows
-from .text import shortened
 
 _ROWS = 20
 # GitHub refuses a comment of over 65,536 characters. The rest is left for what a workflow adds.

@@ -8,9 +8,8 @@ from typing import Any
 import pandas as pd
 
 from ..frames import Column, plain
-from ..phrasing import counted, listed, printable, untypeset
+from ..phrasing import counted, listed, printable, shortened, untypeset
 from ..scoring import Report
-from .text import shortened
 
 _ROWS_SHOWN = 8
 _LONGEST_NAME = 60

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 
-from ...phrasing import printable
+from ...phrasing import printable, shortened
 from ...prediction import optional_text
 from ..base import LONGEST_WAIT
 from ..secrets import Secrets
@@ -71,8 +71,7 @@ def refusal_of(status: int, headers: Mapping[str, str], body: bytes, secrets: Se
 def excerpt(text: str, secrets: Secrets) -> str:
     """Return a service's words on one short line. Secrets go first, while they are whole."""
     words = " ".join(_MARKUP.sub(" ", secrets.hide(text)[:20_000]).split())
-    shortened = words if len(words) <= _LONGEST_QUOTE else words[: _LONGEST_QUOTE - 1] + "…"
-    return printable(str(optional_text(shortened)))
+    return printable(str(optional_text(shortened(words, _LONGEST_QUOTE))))
 
 
 def _message_in(error: Any, codes: set[str]) -> str:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...frames import Array, folded
+from ...phrasing import shortened
 from ...scoring import Report
 from ...scoring.records import Row, records
 from ...suite import ANSWER_COLUMNS
 from .differences import Piece, marked_differences
-from .shortening import shortened
 
 
 class _Lengths(NamedTuple):

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...frames import Array, folded
+from ...phrasing import shortened
 from ...scoring import NO_INTENT, Report
 from ...scoring.records import Row, entity_records, grouped, records, rows_of
 from ...scoring.values import decoded, flat
 from ...suite import Suite
-from .shortening import shortened
 from .underlines import Span, underlined
 
 _RANKS_SHOWN = 5

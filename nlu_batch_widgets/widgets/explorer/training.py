@@ -10,11 +10,11 @@ import pandas as pd
 
 from ...errors import SuiteError
 from ...frames import Array
+from ...phrasing import shortened
 from ...run import Run
 from ...scoring import NO_INTENT, Report
 from ...scoring.records import Row, records
 from ...suite import Suite
-from .shortening import shortened
 
 if TYPE_CHECKING:
     from ...analysis.training.examples import Example, Examples

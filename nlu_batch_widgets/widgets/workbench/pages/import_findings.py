@@ -7,6 +7,7 @@ import numpy as np
 from ....editing.records import Record, records_at, rows_of
 from ....formats.inspecting import SAVED_RUN, Inspection
 from ....methods import METHODS, check_of
+from ....phrasing import shortened
 from ....suite import Suite
 
 _CASES_SHOWN = 5
@@ -145,4 +146,4 @@ def _parts(text: str, labels: list[Record]) -> list[tuple[str, list[str]]]:
 
 
 def _shortened(text: str) -> str:
-    return text if len(text) <= _CHARACTERS_SHOWN else text[:_CHARACTERS_SHOWN] + "…"
+    return shortened(text, _CHARACTERS_SHOWN + 1)
