@@ -23,8 +23,8 @@ def candidate(text):
 RUN = ("run", "tests.csv", "--target", "support")
 
 
-def block(language):
-    return re.search(f"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
+def block(language, having=""):
+    return next(text for text in re.findall(f"```{language}\n(.*?)```", PAGE, re.DOTALL) if having in text)
 
 
 def set_gates(text):
@@ -66,7 +66,7 @@ def test_a_missing_baseline_says_how_to_make_one_and_a_saved_one_is_called_the_b
 
 
 def test_the_documented_baseline_file(cli):
-    save, check = (shlex.split(line)[1:] for line in block("sh").splitlines())
+    save, check = (shlex.split(line)[1:] for line in block("sh", "--against").splitlines())
 
     assert (cli(*save).exit_code, cli(*check).exit_code) == (0, 0)
     Path("broken").touch()
