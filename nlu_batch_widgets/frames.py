@@ -172,11 +172,23 @@ def repeat_numbers(keys: Array) -> Array:
     return numbers
 
 
+def taken(frame: pd.DataFrame, rows: Array) -> pd.DataFrame:
+    """Return these rows, numbered afresh. Many text columns are empty throughout, and need no gathering."""
+    columns = {
+        name: filled(TEXT, len(rows))
+        if cells.dtype == "str" and not cells.count()
+        else pd.Series(cells.array.take(rows), dtype=cells.dtype, copy=False)
+        for name, cells in frame.items()
+    }
+    return pd.DataFrame(columns, copy=False)
+
+
 def rows_of_cases(frame: pd.DataFrame, positions: Array, cases: int) -> pd.DataFrame:
     """Return the rows that belong to the cases at these positions, with `case` numbered afresh."""
-    renumbered = np.full(cases, -1)
-    renumbered[positions] = np.arange(len(positions))
-    owner = renumbered[frame["case"].to_numpy()]
-    kept = np.flatnonzero(owner >= 0)
-    kept = kept[np.argsort(owner[kept], kind="stable")]
-    return frame.take(kept).assign(case=owner[kept]).reset_index(drop=True)
+    owners = frame["case"].to_numpy()
+    sizes = np.bincount(owners, minlength=cases)
+    counts = sizes[positions]
+    # How far each case's rows move. Sorting costs next to nothing, as the rows are nearly always in order.
+    shifts = (np.cumsum(sizes) - sizes)[positions] - (np.cumsum(counts) - counts)
+    rows = np.argsort(owners, kind="stable")[np.arange(counts.sum()) + np.repeat(shifts, counts)]
+    return taken(frame, rows).assign(case=np.repeat(np.arange(len(counts)), counts))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...frames import Array, Column, repeat_numbers, where
+from ...frames import Array, Column, repeat_numbers, rows_of_cases, taken, where
 from ...identity import conversations, text_hashes
 from ...run import Run
 from ...suite import Suite
@@ -57,20 +57,17 @@ def moved_to(suite: Suite, run: Run, partner: Array) -> Run:
     if len(run) == len(suite) and np.array_equal(partner, np.arange(len(run))):
         return replace(run, suite=suite)
     paired = partner >= 0
-    new_place = np.full(len(run), -1)
-    new_place[partner[paired]] = where(paired)
+    places = where(paired)
 
     def renumbered(frame: pd.DataFrame) -> pd.DataFrame:
-        owner = new_place[frame["case"].to_numpy()]
-        kept = where(owner >= 0)
-        kept = kept[np.argsort(owner[kept], kind="stable")]
-        return frame.take(kept).assign(case=owner[kept])
+        rows = rows_of_cases(frame, partner[places], len(run))
+        return rows.assign(case=places[rows["case"].to_numpy()])
 
     return replace(
         run,
         suite=suite,
         # A stand-in's row is never read, and taking one is far quicker than making a blank one.
-        predictions=run.predictions.take(np.where(paired, partner, partner.max())).assign(asked=paired),
+        predictions=taken(run.predictions, np.where(paired, partner, partner.max())).assign(asked=paired),
         entities=renumbered(run.entities),
         rankings=renumbered(run.rankings),
         judgements=renumbered(run.judgements),
@@ -102,7 +99,8 @@ def _label_hashes(suite: Suite) -> Array:
     labels, sums = suite.entities, np.zeros(len(suite), np.uint64)
     hashes = np.zeros(len(labels), np.uint64)
     for name in ("name", "value", "role"):
-        hashes = hashes * _ODD + text_hashes(labels[name])
+        codes, distinct = pd.factorize(labels[name], use_na_sentinel=False)
+        hashes = hashes * _ODD + text_hashes(pd.Series(distinct))[codes]
     for name in ("start", "end"):
         hashes = pd.util.hash_array(hashes + labels[name].fillna(-1).to_numpy(np.int64).view(np.uint64))
     np.add.at(sums, labels["case"].to_numpy(), hashes)

@@ -25,18 +25,14 @@ def by_hand(a, b):
 
 
 def comparing(workload):
-    a, b = (
-        workload.run,
-        workload.other_run.take(np.random.default_rng(workload.seed).permutation(workload.cases)),
-    )
-
-    def compare():
-        comparison = nbw.compare(a, b)
-        return comparison.summary, comparison.intents
-
-    ours, peer = seconds_of(compare), seconds_of(lambda: by_hand(a, b))
-    met = ours < 3 if workload.cases == 1_000_000 else None
-    yield Timing("`compare`, reordered", "library", ours, "pandas and statsmodels, no entities", peer, met)
+    a, b, large = workload.run, workload.other_run, workload.cases == 1_000_000
+    shuffled = b.take(np.random.default_rng(workload.seed).permutation(workload.cases))
+    for what, other in (("`compare`", b), ("`compare`, cases shuffled", shuffled)):
+        ours = seconds_of(lambda other=other: nbw.compare(a, other).intents)
+        peer = seconds_of(lambda other=other: by_hand(a, other))
+        yield Timing(
+            what, "library", ours, "pandas and statsmodels, no entities", peer, ours < 3 if large else None
+        )
     runs = {"a": a, "b": b, "c": workload.run_of("third bot")}
     yield Timing("`leaderboard` of three", "library", seconds_of(lambda: repr(nbw.leaderboard(runs))))
     gates = {"minimum": {"accuracy": 0.9}, "each_intent": {"recall": 0.9}, "against": a}

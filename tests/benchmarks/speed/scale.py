@@ -23,11 +23,8 @@ def steps(suite_file, run_file):
             peak[0] = max(peak[0], process.memory_info().rss)
 
     def timed(name, action):
-        def once():
-            held.pop(name, None)
-            held[name] = action()
-
-        return seconds_of(once, patience=2)
+        # Once only: repeats find their memory ready, and only small sizes have time for them.
+        return seconds_of(lambda: held.update({name: action()}), most=1)
 
     def score():
         report = nbw.score(held["run"], threshold=0.3)
