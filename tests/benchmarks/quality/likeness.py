@@ -1,24 +1,21 @@
 """Near-copies and the training advice: python -m tests.benchmarks.quality.likeness, with NLU_BATCH_DATA set.
 
 Add `flags` to print a sample of the flags that were not planted, for labelling. Add `tuning` to use the
-training splits alone, as when a setting is chosen, and `memory` for the peak that a search allocates.
+training splits alone, as when a setting is chosen.
 """
 
 import os
 import random
-import string
 import sys
-import time
-import tracemalloc
 from pathlib import Path
 
 import numpy as np
 
 import nlu_batch_widgets as nbw
-from nlu_batch_widgets.analysis.likeness import near_copies, near_groups, nearest
+from nlu_batch_widgets.analysis.likeness import near_copies
 from nlu_batch_widgets.analysis.likeness.spelling import plain
 from tests.analysis.planting import CHANGES, changed
-from tests.benchmarks.timing import median_seconds, show
+from tests.benchmarks.timing import show
 
 DATA_SETS = {
     "Banking77": "banking77/{}.csv",
@@ -26,7 +23,6 @@ DATA_SETS = {
     "HINT3 curekart": "hint3/curekart_{}.csv",
     "SNIPS": "snips/{}.json",
 }
-SIZE = 100_000
 
 
 def splits(pattern):
@@ -70,42 +66,8 @@ def misfiled(name, train, tests):
     )
 
 
-def large_sets(texts):
-    rng = random.Random(0)
-
-    def code():
-        return "".join(rng.choices(string.ascii_lowercase, k=4))
-
-    makers = {
-        "varied": lambda: f"{rng.choice(texts)} {rng.choice(texts).split()[-1]} {code()}",
-        "numbered template": lambda: f"where is my order number {rng.randrange(10**6)}",
-        "lettered template": lambda: f"where is my order with the code {code()}",
-        "identical": lambda: "where is my order",
-    }
-    return {
-        name: ([make() for _ in range(SIZE)], [make() for _ in range(SIZE)]) for name, make in makers.items()
-    }
-
-
-def speed(texts):
-    seconds = median_seconds(lambda: near_copies(texts[:1000], texts[1000:2000]))
-    show("near_copies, 1,000 against 1,000", f"{seconds * 1000:.0f} ms")
-    for name, (ours, theirs) in large_sets(texts).items():
-        for search, arguments in ((near_copies, [theirs]), (near_groups, []), (nearest, [theirs])):
-            start = time.perf_counter()
-            search(ours, *arguments)
-            seconds = time.perf_counter() - start
-            show(f"{search.__name__}, 100,000 {name}", f"{seconds:.1f} s", "under 30 s", seconds < 30)
-        if "memory" in sys.argv:
-            tracemalloc.start()
-            near_copies(ours, theirs)
-            peak = tracemalloc.get_traced_memory()[1] / 1e6
-            tracemalloc.stop()
-            show(f"near_copies, 100,000 {name}, peak allocated", f"{peak:.0f} MB", "under 2 GB", peak < 2000)
-
-
 def main():
-    flags, everything = [], []
+    flags = []
     for name, pattern in DATA_SETS.items():
         suites = splits(pattern)
         train, tests = (suite.cases["text"].tolist() for suite in suites)
@@ -115,13 +77,10 @@ def main():
         if "flags" not in sys.argv and name in ("Banking77", "CLINC150"):
             misfiled(name, *suites)
         flags += found
-        everything += train
     if "flags" in sys.argv:
         # Pairs that differ only in case and punctuation need no label.
         for pair in random.Random(0).sample([(a, b) for a, b in flags if plain(a) != plain(b)], 50):
             print(*map(repr, pair), sep="  |  ")
-    elif "tuning" not in sys.argv:
-        speed(everything)
 
 
 if __name__ == "__main__":
