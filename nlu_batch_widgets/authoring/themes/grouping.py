@@ -33,7 +33,8 @@ def grouped(space: Space, random: np.random.Generator) -> Array:
 
 
 def centres(vectors: Any, groups: Array) -> Array:
-    return np.asarray(normalize(_sums(vectors, groups)))
+    """They are laid out by column, or SciPy would copy them for every product with their transpose."""
+    return np.asfortranarray(normalize(_sums(vectors, groups)))
 
 
 def nearest(vectors: Any, middles: Array, floor: float) -> tuple[Array, Array]:
