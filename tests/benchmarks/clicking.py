@@ -32,13 +32,16 @@ _START_CLOCK = """finished => {
 class Clicker:
     def __init__(self, page, workload):
         self.page, self.cases = page, workload.cases
+        self._kernel_times = []
 
     def seconds(self, act, finished):
         """Time what `act` sets off, until no request is out and something matches the selector."""
         wait_for_rest()
         self.page.evaluate(_START_CLOCK, finished)
+        before = _of_kernels(lambda kernel: sum(kernel.cpu_times()[:2]))
         act()
         seconds = self.page.evaluate("window.clock")
+        self._kernel_times.append(sum(_of_kernels(lambda kernel: sum(kernel.cpu_times()[:2]))) - sum(before))
         assert seconds, f"Nothing came to match {finished}:\n{self.page.inner_text('body')}"
         return seconds
 
@@ -55,9 +58,10 @@ class Clicker:
 
     def row(self, what, times, beside, call, *, is_job=False, patience=0.3):
         """A job, such as an import, shows its progress, and is not held to the time of a click."""
-        seconds = statistics.median(times) if isinstance(times, list) else times
+        times = times if isinstance(times, list) else [times]
+        seconds, in_kernel = statistics.median(times), statistics.median(self._kernel_times[-len(times) :])
         met = None if is_job or self.cases > TARGET_CASES else seconds < CLICK_SECONDS
-        return Timing(what, "widget", seconds, beside, seconds_of(call, patience), met)
+        return Timing(what, "widget", seconds, beside, seconds_of(call, patience), met, in_kernel=in_kernel)
 
 
 @contextlib.contextmanager
@@ -76,6 +80,10 @@ def _of_children(read):
     return found
 
 
+def _of_kernels(read):
+    return _of_children(lambda each: read(each) * ("ipykernel" in " ".join(each.cmdline())))
+
+
 def wait_for_rest(seconds=0.2):
     """Wait until kernels have started, warmed up and read ahead, as they have when a person clicks."""
 
@@ -90,5 +98,4 @@ def wait_for_rest(seconds=0.2):
 
 
 def kernel_gigabytes():
-    sizes = _of_children(lambda each: each.memory_info().rss * ("ipykernel" in " ".join(each.cmdline())))
-    return max(sizes) / 2**30
+    return max(_of_kernels(lambda kernel: kernel.memory_info().rss)) / 1e9

@@ -22,7 +22,8 @@ def line(row):
     )
     verdict = {None: "", True: "met", False: "MISSED"}[row["met"]]
     ours = amount(row["seconds"], row["unit"])
-    return f"  {row['what']:<48} {row['interface']:<8} {ours:>8} {verdict:<7} {beside}".rstrip()
+    kernel = "" if row["in_kernel"] is None else f"; {amount(row['in_kernel'])} in the kernel"
+    return f"  {row['what']:<48} {row['interface']:<8} {ours:>8} {verdict:<7} {beside}{kernel}".rstrip()
 
 
 def write(rows):

@@ -26,6 +26,8 @@ class Timing(NamedTuple):
     """Whether its target holds, if it has one at this size."""
     unit: str = "s"
     """`GB` for a row of memory."""
+    in_kernel: float | None = None
+    """For a click, the kernel's processor time meanwhile. The rest is the browser's, and messages'."""
 
 
 def seconds_of(action, patience=1.0, most=9):
