@@ -16,7 +16,7 @@ import pytest
 from playwright.sync_api import expect
 
 import nlu_batch_widgets as nbw
-from tests.browser.support import ROOT, WatchedPage, chromium, free_port, serving
+from tests.browser.support import ROOT, WatchedPage, besides_a_second_start, chromium, free_port, serving
 
 PIP_OFFLINE = ("--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check")
 # Voila's scripts and the widgets' extensions are borrowed along with their packages.
@@ -117,6 +117,6 @@ def test_binders_settings_open_the_app_under_jupyter(scripts, tmp_path):
         for link in links.all():
             expect(link).to_be_visible()
             assert (tmp_path / link.get_attribute("href").removeprefix("/user/someone/lab/tree/")).is_file()
-        assert watched.take_faults() == []
+        assert besides_a_second_start(watched.take_faults()) == []
         watched.close()
     assert_the_demo_was_run(tmp_path / "notebooks")

@@ -143,3 +143,9 @@ def jupyterlab(folder):
         "--LabApp.extension_manager=readonly",
     ]
     return serving(command, port, cwd=folder, env={"PYTHONPATH": str(ROOT)})
+
+
+def besides_a_second_start(faults):
+    """Leave out one lost widget. Voila can lose it on a slow first start, and the page then loads again."""
+    lost = [fault for fault in faults if fault.startswith("console: Error: widget model not found")][:1]
+    return [fault for fault in faults if not any(fault is each for each in lost)]

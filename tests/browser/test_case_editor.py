@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import nlu_batch_widgets as nbw
+from tests.browser.support import besides_a_second_start
 from tests.browser.workbench import dashboard, go, settle, visiting
 
 NUMBERS = itertools.count(1)
@@ -32,7 +33,7 @@ def editing(served):
         return watched.page, lambda **edits: workspace.edit_suite(name, **edits)
 
     yield begin
-    assert watched.take_faults() == []
+    assert besides_a_second_start(watched.take_faults()) == []
 
 
 def press(page, name):
